@@ -1,0 +1,115 @@
+"""What the synthetic speakers say: each line as the model should write it, and as it is read out."""
+
+import csv
+import random
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+
+OPENERS = [
+    "Call", "Can I speak to", "Could I talk to", "I'd like to speak to", "Get me", "No", "No I said",
+    "Put me through to", "Hi I'm looking for", "Please connect me to", "Doctor", "Dial", "I need",
+]  # fmt: skip
+CLOSERS = ["please", "thanks", "on the mobile", "at the office", "on her cell", "in sales"]
+ANSWERS = [
+    "Office", "Mobile", "The office", "Cell phone", "Work", "Her mobile please", "Operator",
+    "Repeat", "Say that again", "Help", "Start over", "Cancel", "Never mind", "Goodbye",
+    "That's right", "Correct", "Yes please", "No thanks", "That's wrong", "Let me spell it",
+    "Sales", "Research", "Finance", "Legal", "Support", "Marketing", "Operations", "Engineering",
+    "Human Resources", "Accounting", "Security", "The front desk", "Shipping", "I don't know",
+]  # fmt: skip
+SHORT_ANSWERS = ["Yes", "No"] * 4 + ["Yeah", "Yep", "Nope", "Okay", "Sure", "Wait", "Wrong"]
+DIGITS = ["zero", "oh", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+RAREST_SHARE = 0.0003  # percent; the census rounds its rarest names to zero
+
+
+@dataclass(frozen=True)
+class Line:
+    kind: str
+    written: str
+    spoken: str
+
+
+def _table(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+class Census:
+    """Names by their census frequency, flattened so that rare ones come up too."""
+
+    def __init__(self, *files: Path) -> None:
+        rows = [row for file in files for row in _table(file)]
+        self._names = [row["name"].capitalize() for row in rows]
+        shares = (max(float(row["percent"]), RAREST_SHARE) ** 0.85 for row in rows)
+        self._cumulative = list(accumulate(shares))
+
+    def draw(self, rng: random.Random) -> str:
+        return rng.choices(self._names, cum_weights=self._cumulative)[0]
+
+
+class Scripts:
+    def __init__(self, data: Path, words: list[str], rng: random.Random) -> None:
+        census = data / "census_names"
+        self._first = Census(census / "first_names_female.csv", census / "first_names_male.csv")
+        self._last = Census(census / "surnames.csv")
+        self._places = _table(data / "us_cities/cities.csv")
+        self._words = words
+        self._rng = rng
+
+    def draw(self, *, short_words: bool) -> Line:
+        """`short_words` is off for synthesisers that garble a short word said alone."""
+        mix = {
+            self.name: 48, self._request: 8, self.spelling: 15, self._place: 5, self._answer: 5,
+            self._digits: 3, self._chatter: 6,
+            self._short_answer: 6 * short_words, self._stray_word: 7 * short_words,
+        }  # fmt: skip
+        return self._rng.choices(list(mix), list(mix.values()))[0]()
+
+    def name(self) -> Line:
+        first, last = self._first.draw(self._rng), self._last.draw(self._rng)
+        text = self._rng.choices([f"{first} {last}", f"{last} {first}", last], [94, 3, 3])[0]
+        return Line("name", text, text)
+
+    def spelling(self) -> Line:
+        letters = (self._last if self._rng.random() < 0.85 else self._first).draw(self._rng).upper()
+        pause = self._rng.choice([", ", ", ", " "])
+        spoken = pause.join("eigh" if letter == "A" else letter for letter in letters)
+        return Line("spelling", " ".join(letters), spoken)
+
+    def _request(self) -> Line:
+        opener, closer = self._rng.choice(OPENERS), self._rng.choice(CLOSERS)
+        name, city = self.name().written, self._rng.choice(self._places)["city"].replace(".", "")
+        text = self._rng.choice(
+            [f"{opener} {name}", f"{opener} {name} {closer}", f"{name} {closer}", f"{name} in {city}"]
+        )
+        return Line("request", text, text.replace("No ", "No, "))
+
+    def _place(self) -> Line:
+        place = self._rng.choice(self._places[: self._rng.choice([100, 1000])])
+        city = place["city"].replace("St.", "Saint")
+        spoken = self._rng.choice([city, *[f"{city}, {place['state_name']}"] * 2])
+        return Line("place", spoken.replace(",", ""), spoken)
+
+    def _answer(self) -> Line:
+        text = self._rng.choice(ANSWERS + ANSWERS[:2] * 4)
+        return Line("answer", text, text)
+
+    def _short_answer(self) -> Line:
+        text = self._rng.choice(SHORT_ANSWERS)
+        return Line("answer", text, text)
+
+    def _digits(self) -> Line:
+        digits = self._rng.choices(DIGITS, k=self._rng.choice([1, 2, 3, 4, 4, 5, 7]))
+        text = " ".join(["extension"] * (self._rng.random() < 0.3) + digits).capitalize()
+        return Line("digits", text, text)
+
+    def _chatter(self) -> Line:
+        pools = [self._words[:150], self._words]
+        words = [self._rng.choice(self._rng.choice(pools)) for _ in range(self._rng.randint(2, 6))]
+        text = " ".join(words).capitalize()
+        return Line("other", text, text)
+
+    def _stray_word(self) -> Line:
+        text = self._rng.choice(self._rng.choice([DIGITS, *[self._words] * 3])).capitalize()
+        return Line("other", text, text)

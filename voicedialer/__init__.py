@@ -1,0 +1,1 @@
+"""An offline voice dialer. The Python interface is in `voicedialer.api`."""

@@ -1,0 +1,1 @@
+"""Channels carry turns between a caller and a dialog."""

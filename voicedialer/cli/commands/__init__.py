@@ -1,0 +1,1 @@
+"""One module a command. Each exports a Typer `app`."""

@@ -1,0 +1,1 @@
+"""The dialer's dialog: belief, rules, features and the call."""

@@ -1,0 +1,1 @@
+"""Listings, and the sources they are read from."""

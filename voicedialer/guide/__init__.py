@@ -1,0 +1,1 @@
+"""The TV guide's dialog."""

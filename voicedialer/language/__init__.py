@@ -1,0 +1,1 @@
+"""Words to acts, and actions to prompts."""

@@ -1,0 +1,1 @@
+"""Screens. They show turn records and decide nothing."""

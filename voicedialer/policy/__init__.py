@@ -1,0 +1,1 @@
+"""Learners and value functions. They know features and actions, and no domain."""

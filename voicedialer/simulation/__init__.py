@@ -1,0 +1,1 @@
+"""Simulated callers, and the fitting and experiments that use them."""

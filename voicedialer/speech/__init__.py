@@ -1,0 +1,1 @@
+"""Recognisers, endpointing and voices."""

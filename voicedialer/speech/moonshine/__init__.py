@@ -1,0 +1,1 @@
+"""The default engine: Moonshine, searched through the phrases that a dialog expects."""

@@ -1,0 +1,140 @@
+"""Build the two ONNX graphs that the search runs.
+
+The published decoder advances a batch of separate sequences, each with its own copy of the audio.
+This one takes any set of nodes of a prefix tree, with a mask that says which earlier nodes each may
+see. A whole beam, or a whole list of names to score, then shares its audio and its common prefixes.
+Matrices are stored in 8 bits.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
+
+from voicedialer.speech.moonshine.shape import HEAD_SIZE, HEADS, LAYERS, ROTARY_SIZE
+from voicedialer.speech.moonshine.weights import Weights
+
+_CONTRIB = "com.microsoft"
+_BLOCK = 32
+_POSITIONS = 2048  # Frames come 42 a second, so this covers the longest utterance.
+
+
+class _Graph:
+    def __init__(self, weights: Weights, half: str) -> None:
+        self._weights = {name.removeprefix(f"{half}."): w for name, w in weights.items()}
+        self._nodes: list[Any] = []
+        self._constants: list[Any] = []
+        self._inputs: list[Any] = []
+        self._outputs: list[Any] = []
+        speeds = 10_000.0 ** -(np.arange(0, ROTARY_SIZE, 2) / ROTARY_SIZE)
+        angles = np.outer(np.arange(_POSITIONS), speeds)
+        self._rotations = [self.constant(f(angles).astype(np.float32)) for f in (np.cos, np.sin)]
+
+    def input(self, name: str, kind: int = TensorProto.FLOAT) -> str:
+        self._inputs.append(helper.make_tensor_value_info(name, kind, None))
+        return name
+
+    def output(self, name: str, value: str) -> None:
+        self._nodes.append(helper.make_node("Identity", [value], [name]))
+        self._outputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
+
+    def constant(self, value: Any) -> str:
+        self._constants.append(numpy_helper.from_array(np.array(value), f"c{len(self._constants)}"))
+        return str(self._constants[-1].name)
+
+    def weight(self, name: str) -> str:
+        return self.constant(self._weights[name])
+
+    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
+        name = f"v{len(self._nodes)}"
+        self._nodes.append(helper.make_node(kind, inputs, [name], **attributes))
+        return name
+
+    def product(self, x: str, matrix: NDArray[np.float32]) -> str:
+        rows, columns = matrix.shape
+        blocks = matrix.T.reshape(columns, -1, _BLOCK)
+        scales = np.abs(blocks).max(axis=2, keepdims=True) / 127 + np.float32(1e-12)
+        stored = self.constant((np.rint(blocks / scales) + 128).astype(np.uint8))
+        layout = {"K": rows, "N": columns, "bits": 8, "block_size": _BLOCK, "accuracy_level": 4}
+        return self.op(
+            "MatMulNBits", x, stored, self.constant(scales.ravel()), domain=_CONTRIB, **layout
+        )
+
+    def linear(self, x: str, name: str, columns: slice = slice(None)) -> str:
+        y = self.product(x, self._weights[f"{name}.MatMul"][:, columns])
+        bias = self._weights.get(f"{name}.Add")
+        return y if bias is None else self.op("Add", y, self.constant(bias[columns]))
+
+    def norm(self, x: str, name: str) -> str:
+        return self.op("LayerNormalization", x, self.weight(f"{name}.Mul"))
+
+    def heads(self, x: str, name: str, positions: str | None = None) -> str:
+        """Project to (1, heads, nodes, head size), rotated by position if positions are given."""
+        y = self.linear(x, name)
+        if positions:
+            layout = {"interleaved": 1, "num_heads": HEADS, "rotary_embedding_dim": ROTARY_SIZE}
+            y = self.op("RotaryEmbedding", y, positions, *self._rotations, domain=_CONTRIB, **layout)
+        split = self.op("Reshape", y, self.constant([1, -1, HEADS, HEAD_SIZE]))
+        return self.op("Transpose", split, perm=[0, 2, 1, 3])
+
+    def attend(self, name: str, query: str, keys: str, values: str, mask: str | None = None) -> str:
+        scores = self.op("FusedMatMul", query, keys, domain=_CONTRIB, transB=1, alpha=HEAD_SIZE**-0.5)
+        shares = self.op("Softmax", self.op("Add", scores, mask) if mask else scores)
+        mixed = self.op("Transpose", self.op("MatMul", shares, values), perm=[0, 2, 1, 3])
+        joined = self.op("Reshape", mixed, self.constant([1, -1, HEADS * HEAD_SIZE]))
+        return self.linear(joined, f"{name}.dense")
+
+    def serialised(self) -> bytes:
+        graph = helper.make_graph(self._nodes, "g", self._inputs, self._outputs, self._constants)
+        opsets = [helper.make_opsetid("", 20), helper.make_opsetid(_CONTRIB, 1)]
+        return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=10).SerializeToString())
+
+
+def encoder(weights: Weights) -> bytes:
+    """From samples (1, 1, n) to the keys and values through which the decoder hears them."""
+    g = _Graph(weights, "encoder")
+    x = g.op("Tanh", g.op("Conv", g.input("samples"), g.weight("conv1.Conv"), strides=[64]))
+    x = g.op("LayerNormalization", x, g.weight("groupnorm.Mul"), g.weight("groupnorm.Add"), axis=1)
+    for name, stride in (("conv2.Conv", 3), ("conv3.Conv", 2)):
+        x = g.op("Gelu", g.op("Conv", x, g.weight(name), g.weight(f"{name}.bias"), strides=[stride]))
+    x = g.op("Transpose", x, perm=[0, 2, 1])
+    from_zero = g.constant([0])
+    for n in range(LAYERS):
+        y, name = g.norm(x, f"{n}.input_layernorm"), f"{n}.self_attn"
+        query, keys = (g.heads(y, f"{name}.{part}_proj", from_zero) for part in "qk")
+        x = g.op("Add", x, g.attend(name, query, keys, g.heads(y, f"{name}.v_proj")))
+        y = g.linear(g.norm(x, f"{n}.post_attention_layernorm"), f"{n}.mlp.fc1")
+        x = g.op("Add", x, g.linear(g.op("Gelu", y), f"{n}.mlp.fc2"))
+    x = g.norm(x, "layer_norm")
+    for n in range(LAYERS):
+        for part in "kv":
+            g.output(f"audio.{n}.{part}", g.heads(x, f"decoder.{n}.encoder_attn.{part}_proj"))
+    return g.serialised()
+
+
+def decoder(weights: Weights) -> bytes:
+    """From new nodes' embeddings to their next-token log probabilities, and the grown tree."""
+    g = _Graph(weights, "decoder")
+    x, mask = g.input("embeddings"), g.input("mask")
+    positions = g.input("positions", TensorProto.INT64)
+    half = weights["decoder.0.mlp.down_proj.MatMul"].shape[0]
+    for n in range(LAYERS):
+        y, name = g.norm(x, f"{n}.input_layernorm"), f"{n}.self_attn"
+        tree = {}
+        for part, rotation in (("k", positions), ("v", None)):
+            new = g.heads(y, f"{name}.{part}_proj", rotation)
+            tree[part] = g.op("Concat", g.input(f"tree.{n}.{part}"), new, axis=2)
+            g.output(f"grown.{n}.{part}", tree[part])
+        query = g.heads(y, f"{name}.q_proj", positions)
+        x = g.op("Add", x, g.attend(name, query, tree["k"], tree["v"], mask))
+        y, name = g.norm(x, f"{n}.post_attention_layernorm"), f"{n}.encoder_attn"
+        keys, values = (g.input(f"audio.{n}.{part}") for part in "kv")
+        x = g.op("Add", x, g.attend(name, g.heads(y, f"{name}.q_proj"), keys, values))
+        y, name = g.norm(x, f"{n}.final_layernorm"), f"{n}.mlp.up_proj"
+        up, gate = g.linear(y, name, slice(half)), g.linear(y, name, slice(half, None))
+        y = g.op("Mul", up, g.op("Mul", gate, g.op("Sigmoid", gate)))
+        x = g.op("Add", x, g.linear(y, f"{n}.mlp.down_proj"))
+    logits = g.product(g.norm(x, "norm"), weights["decoder.embed_tokens.Gather"].T)
+    g.output("next", g.op("LogSoftmax", logits))
+    return g.serialised()

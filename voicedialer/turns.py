@@ -1,0 +1,78 @@
+"""What a caller does in one turn, and the record of the system's turn that follows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, Self
+
+Source = Literal["typed", "external", "moonshine", "vosk"]
+
+
+@dataclass(frozen=True, slots=True)
+class Hypothesis:
+    text: str
+    score: float = 0.0
+    """A log score. Only the differences within one list mean anything."""
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    """An N-best list, best first. A hypothesis with no text stands for a sound without words."""
+
+    hypotheses: tuple[Hypothesis, ...]
+    source: Source = "external"
+
+    @classmethod
+    def typed(cls, text: str) -> Self:
+        return cls((Hypothesis(text),), "typed")
+
+    @classmethod
+    def ranked(cls, texts: list[str]) -> Self:
+        """Another recogniser's list that came without scores: each rank costs one nat."""
+        return cls(tuple(Hypothesis(text, -float(rank)) for rank, text in enumerate(texts)))
+
+
+@dataclass(frozen=True, slots=True)
+class Keys:
+    keys: str
+
+
+@dataclass(frozen=True, slots=True)
+class Silence:
+    pass
+
+
+CallerTurn = Heard | Keys | Silence
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """One bar of the belief: a listing, or in the guide a slot's value."""
+
+    id: str
+    name: str
+    p: float
+    detail: str = ""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Turn:
+    """One system turn and how it came about. docs/protocol.md describes the fields."""
+
+    action: str
+    prompt: str
+    speech: str
+    """The prompt as the voice should read it, with the directory's pronunciations."""
+    done: bool = False
+    heard: tuple[Hypothesis, ...] = ()
+    understood: str | None = None
+    belief: tuple[Candidate, ...] = ()
+    features: Mapping[str, float] = field(default_factory=dict)
+    allowed: Mapping[str, float] = field(default_factory=dict)
+    ruled_out: Mapping[str, str] = field(default_factory=dict)
+    """Each action that was not allowed, with the rule that said so."""
+    listing: str | None = None
+    mentions: tuple[str, ...] = ()
+    phone: str | None = None
+    number: str | None = None
+    results: tuple[Mapping[str, str], ...] = ()
+    """The programmes that the guide found, best first."""
