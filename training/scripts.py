@@ -81,7 +81,12 @@ class Scripts:
         opener, closer = self._rng.choice(OPENERS), self._rng.choice(CLOSERS)
         name, city = self.name().written, self._rng.choice(self._places)["city"].replace(".", "")
         text = self._rng.choice(
-            [f"{opener} {name}", f"{opener} {name} {closer}", f"{name} {closer}", f"{name} in {city}"]
+            [
+                f"{opener} {name}",
+                f"{opener} {name} {closer}",
+                f"{name} {closer}",
+                f"{name} in {city}",
+            ]
         )
         return Line("request", text, text.replace("No ", "No, "))
 

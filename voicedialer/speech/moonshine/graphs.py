@@ -74,12 +74,16 @@ class _Graph:
         y = self.linear(x, name)
         if positions:
             layout = {"interleaved": 1, "num_heads": HEADS, "rotary_embedding_dim": ROTARY_SIZE}
-            y = self.op("RotaryEmbedding", y, positions, *self._rotations, domain=_CONTRIB, **layout)
+            y = self.op(
+                "RotaryEmbedding", y, positions, *self._rotations, domain=_CONTRIB, **layout
+            )
         split = self.op("Reshape", y, self.constant([1, -1, HEADS, HEAD_SIZE]))
         return self.op("Transpose", split, perm=[0, 2, 1, 3])
 
     def attend(self, name: str, query: str, keys: str, values: str, mask: str | None = None) -> str:
-        scores = self.op("FusedMatMul", query, keys, domain=_CONTRIB, transB=1, alpha=HEAD_SIZE**-0.5)
+        scores = self.op(
+            "FusedMatMul", query, keys, domain=_CONTRIB, transB=1, alpha=HEAD_SIZE**-0.5
+        )
         shares = self.op("Softmax", self.op("Add", scores, mask) if mask else scores)
         mixed = self.op("Transpose", self.op("MatMul", shares, values), perm=[0, 2, 1, 3])
         joined = self.op("Reshape", mixed, self.constant([1, -1, HEADS * HEAD_SIZE]))
@@ -88,7 +92,9 @@ class _Graph:
     def serialised(self) -> bytes:
         graph = helper.make_graph(self._nodes, "g", self._inputs, self._outputs, self._constants)
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid(_CONTRIB, 1)]
-        return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=10).SerializeToString())
+        return bytes(
+            helper.make_model(graph, opset_imports=opsets, ir_version=10).SerializeToString()
+        )
 
 
 def encoder(weights: Weights) -> bytes:
@@ -97,7 +103,9 @@ def encoder(weights: Weights) -> bytes:
     x = g.op("Tanh", g.op("Conv", g.input("samples"), g.weight("conv1.Conv"), strides=[64]))
     x = g.op("LayerNormalization", x, g.weight("groupnorm.Mul"), g.weight("groupnorm.Add"), axis=1)
     for name, stride in (("conv2.Conv", 3), ("conv3.Conv", 2)):
-        x = g.op("Gelu", g.op("Conv", x, g.weight(name), g.weight(f"{name}.bias"), strides=[stride]))
+        x = g.op(
+            "Gelu", g.op("Conv", x, g.weight(name), g.weight(f"{name}.bias"), strides=[stride])
+        )
     x = g.op("Transpose", x, perm=[0, 2, 1])
     from_zero = g.constant([0])
     for n in range(LAYERS):

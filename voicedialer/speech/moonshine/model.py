@@ -17,7 +17,9 @@ Tokens = tuple[int, ...]
 Scores = NDArray[np.float32]
 
 _PARTS = [f"{layer}.{part}" for layer in range(LAYERS) for part in "kv"]
-_COMPILER = [Path(__file__).with_name(f"{name}.py") for name in ("shape", "weights", "graphs", "model")]
+_COMPILER = [
+    Path(__file__).with_name(f"{name}.py") for name in ("shape", "weights", "graphs", "model")
+]
 
 
 def _compile(adapter: Path | None) -> cache.Parts:

@@ -66,7 +66,9 @@ def _read(half: str, file: str) -> Weights:
     except DecodeError as error:
         raise damaged(path) from error
     graphs = [graph, *(attribute.g for node in graph.node for attribute in node.attribute)]
-    tensors = {t.name: t for g in graphs for t in g.initializer if t.data_type == t.FLOAT and t.dims}
+    tensors = {
+        t.name: t for g in graphs for t in g.initializer if t.data_type == t.FLOAT and t.dims
+    }
     # The export gave its matrices serial numbers, so they are named after the nodes that use them.
     weights = {}
     for node in (node for g in graphs for node in g.node):

@@ -1,0 +1,1 @@
+"""The phone: a SIP service that carries calls to and from the dialer."""

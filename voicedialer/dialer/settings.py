@@ -1,0 +1,31 @@
+"""The [dialer] and [rules] sections of the settings."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from voicedialer.section import Section
+
+Manager = Literal["hybrid", "handcrafted", "pomdp"]
+
+
+class DialerSettings(Section):
+    manager: Manager = "hybrid"
+    policy: Path | None = None
+    """A file made by `voicedialer train`, in place of the manager's shipped one."""
+    calibration: Path | None = None
+    """A file made by `voicedialer fit`, in place of the shipped one."""
+    greeting: str | None = Field(None, min_length=1, max_length=500)
+
+
+class SiteRules(Section):
+    """The business rules that a site may set. No policy needs retraining for them."""
+
+    explicit_yes: bool = False
+    """Never take silence for consent."""
+    mobiles: bool = True
+    max_tries: int = Field(4, ge=1, le=10)
+    """How often the name may be asked for or spelt before the call is given up."""
+    max_offers: int = Field(3, ge=1, le=10)
+    """How many listings the caller may refuse before the call is given up."""

@@ -1,0 +1,64 @@
+"""A listing, and the directory that holds listings by column so that 500,000 of them stay small."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Self
+
+from voicedialer import cache
+
+PHONES = ("office", "mobile")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Listing:
+    """Someone whom callers may ask for. A department or a room has its whole name as last name."""
+
+    id: str
+    first_name: str = ""
+    last_name: str = ""
+    city: str = ""
+    state: str = ""
+    department: str = ""
+    office: str = ""
+    """In E.164, followed by ";ext=DIGITS" if the number has an extension. So is `mobile`."""
+    mobile: str = ""
+    extension: str = ""
+    """The digits that reach the office phone from inside the company."""
+    aliases: str = ""
+    """Other names, separated by semicolons."""
+    pronunciation: str = ""
+    """The whole name, respelt as it sounds."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.first_name} {self.last_name}".strip()
+
+    @property
+    def numbers(self) -> dict[str, str]:
+        """What to dial for each phone that the listing has."""
+        both = {"office": self.office or self.extension, "mobile": self.mobile}
+        return {phone: number for phone, number in both.items() if number}
+
+
+COLUMNS = tuple(field.name for field in fields(Listing))
+
+
+@dataclass(frozen=True, eq=False)
+class Directory:
+    """The listings that callers may reach. Hidden ones are never in it."""
+
+    columns: Mapping[str, Sequence[str]]
+    digest: str
+    """Changes whenever a listing does."""
+
+    @classmethod
+    def of(cls, listings: Iterable[Listing]) -> Self:
+        rows = list(listings)
+        columns = {name: [getattr(row, name) for row in rows] for name in COLUMNS}
+        return cls(columns, cache.digest(*("\0".join(column) for column in columns.values())))
+
+    def __len__(self) -> int:
+        return len(self.columns["id"])
+
+    def __getitem__(self, row: int) -> Listing:
+        return Listing(**{name: self.columns[name][row] for name in COLUMNS})
