@@ -1,7 +1,32 @@
 """The [log] section of the settings."""
 
+from pathlib import Path
+
+import platformdirs
+from pydantic import Field, SecretStr, field_validator
+
 from voicedialer.section import Section
+
+_SCHEMES = ("postgresql://", "postgres://", "postgresql+psycopg://", "sqlite:///")
 
 
 class LogSettings(Section):
+    enabled: bool = True
+    folder: Path | None = None
+    """Holds the SQLite file, and the records that are on their way to the database."""
+    url: SecretStr | None = None
+    """A database to use in place of the SQLite file in `folder`."""
     keep_audio: bool = False
+    retention_days: int | None = Field(None, ge=1, le=36_500)
+    """Calls that began longer ago are deleted. Without it, all are kept."""
+
+    @field_validator("url")
+    @classmethod
+    def _is_supported(cls, url: SecretStr | None) -> SecretStr | None:
+        if url is not None and not url.get_secret_value().startswith(_SCHEMES):
+            raise ValueError("must be postgresql://USER:PASSWORD@HOST/DATABASE or sqlite:///FILE")
+        return url
+
+    @property
+    def home(self) -> Path:
+        return (self.folder or platformdirs.user_data_path("voicedialer")).expanduser().absolute()

@@ -1,0 +1,121 @@
+"""What a channel uses to log its calls. Nothing here waits for the database, or imports it."""
+
+import base64
+import logging
+import os
+import socket
+import time
+import uuid
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import count
+from typing import Self
+
+import numpy as np
+
+from voicedialer.calllog.courier import Courier
+from voicedialer.calllog.entries import HUNG_UP, INTERRUPTED, Entry, TurnEntry, as_json
+from voicedialer.calllog.settings import LogSettings
+from voicedialer.calllog.spool import Spool
+from voicedialer.dialog import Audio
+from voicedialer.text import printable
+from voicedialer.turns import CallerTurn, Heard, Turn
+
+LONGEST_CALLER = 200
+"""The caller's name comes off the network, so its length is not ours to choose."""
+
+
+class CallRecord:
+    """One open call. Made by `CallLog.begin`."""
+
+    def __init__(self, beginning: Entry, add: Callable[[Entry], None], keep_audio: bool) -> None:
+        self.id = beginning.call
+        self._beginning = beginning
+        self._add = add
+        self._keep_audio = keep_audio
+        self._positions = count()
+        self._last: Turn | None = None
+        self._ended = False
+
+    def turn(
+        self,
+        turn: Turn,
+        reply_seconds: float | None = None,
+        audio: Audio | None = None,
+        said: CallerTurn | None = None,
+    ) -> None:
+        """Log a system turn. `audio` and `said` are what it answers; a greeting has neither."""
+        self._last = turn
+        entry = TurnEntry(
+            position=next(self._positions),
+            record=as_json(turn),
+            reply_seconds=reply_seconds,
+            source=said and _source(said),
+            audio=_encoded(audio) if self._keep_audio and audio is not None else None,
+        )
+        self._add(replace(self._beginning, at=time.time(), turn=entry))
+
+    def end(self, outcome: str | None = None) -> None:
+        """Close the call, once. The outcome defaults to its ending's action, or else "hung_up"."""
+        if not self._ended:
+            self._ended = True
+            ending = self._last.action if self._last and self._last.done else HUNG_UP
+            self._add(replace(self._beginning, at=time.time(), outcome=outcome or ending))
+
+
+class CallLog:
+    """A context manager that any thread may use. `on_problem` is told when the database fails."""
+
+    def __init__(
+        self,
+        settings: LogSettings,
+        on_problem: Callable[[str], None] = logging.getLogger(__name__).warning,
+    ) -> None:
+        self._settings = settings
+        self._worker = f"{socket.gethostname()}:{os.getpid()}"
+        self._open: dict[str, CallRecord] = {}
+        self._spool = Spool(settings, on_problem)
+        self._courier = Courier(settings, self._spool, lambda: list(self._open), on_problem)
+
+    def __enter__(self) -> Self:
+        if self._settings.enabled:
+            self._courier.start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for record in list(self._open.values()):
+            record.end(INTERRUPTED)
+        if self._settings.enabled:
+            self._courier.stop()
+
+    def begin(self, channel: str, caller: str = "") -> CallRecord:
+        """Open a call. `channel` is "sip" or "screen"; `caller` is whatever identifies them."""
+        now = time.time()
+        beginning = Entry(
+            call=uuid.uuid4().hex,
+            channel=channel,
+            caller=printable(caller[:LONGEST_CALLER]),
+            worker=self._worker,
+            started=now,
+            at=now,
+        )
+        record = CallRecord(beginning, self._add, self._settings.keep_audio)
+        self._open[record.id] = record
+        self._add(beginning)
+        return record
+
+    def _add(self, entry: Entry) -> None:
+        if entry.outcome:
+            self._open.pop(entry.call, None)
+        if self._settings.enabled:
+            self._spool.add(entry)
+            self._courier.wake()
+
+
+def _source(said: CallerTurn) -> str:
+    return said.source if isinstance(said, Heard) else type(said).__name__.lower()
+
+
+def _encoded(audio: Audio) -> str:
+    samples = (np.clip(audio, -1, 1) * np.iinfo(np.int16).max).astype("<i2")
+    return base64.b64encode(samples.tobytes()).decode()

@@ -1,0 +1,99 @@
+"""The folder in which entries wait for the database, one file each.
+
+A file appears whole or not at all, and storing an entry twice changes nothing. So no lock is
+needed, and any process may deliver what another left behind.
+"""
+
+import json
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import count
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from voicedialer.cache import digest
+from voicedialer.calllog.address import Address
+from voicedialer.calllog.entries import Entry, as_json
+from voicedialer.calllog.settings import LogSettings
+
+BATCH = 100
+"""How many entries go into one transaction."""
+MOST_IN_MEMORY = 10_000
+"""How many entries are held while the disk refuses them. Past that, the oldest are lost."""
+
+Store = Callable[[Sequence[Entry]], None]
+
+
+class Spool:
+    def __init__(self, settings: LogSettings, on_problem: Callable[[str], None]) -> None:
+        self._home = settings.home
+        self._folder = self._home / f"waiting-{digest(Address.of(settings).name)[:12]}"
+        self._on_problem = on_problem
+        self._unwritten: deque[Entry] = deque(maxlen=MOST_IN_MEMORY)
+        self._disk_works = True
+        self._serial = count()
+
+    def add(self, entry: Entry) -> None:
+        """Hand the entry to the operating system, which keeps it even if this process is killed."""
+        try:
+            self._write(entry)
+            self._disk_works = True
+        except OSError as error:
+            self._unwritten.append(entry)
+            if self._disk_works:
+                self._on_problem(
+                    f"can't write to {self._home}: {error.strerror}; call records wait in memory"
+                )
+            self._disk_works = False
+
+    def is_empty(self) -> bool:
+        return not self._unwritten and not any(self._folder.glob("*.json"))
+
+    def deliver(self, store: Store) -> None:
+        """Pass on all that waits, oldest first. If `store` raises, the rest goes on waiting."""
+        files = sorted(self._folder.glob("*.json"))
+        for start in range(0, len(files), BATCH):
+            batch = files[start : start + BATCH]
+            store([entry for file in batch if (entry := self._read(file))])
+            for file in batch:
+                file.unlink(missing_ok=True)
+        while self._unwritten:
+            store([self._unwritten[0]])
+            self._unwritten.popleft()
+
+    def _write(self, entry: Entry) -> None:
+        if not self._folder.is_dir():
+            self._home.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._folder.mkdir(mode=0o700, exist_ok=True)
+        draft = self._folder / f"{time.time_ns()}-{next(self._serial):09}-{entry.call}.draft"
+        try:
+            with open(draft, "xb", opener=for_owner_only) as file:
+                file.write(as_json(entry).encode())
+            draft.rename(draft.with_suffix(".json"))
+        except OSError:
+            draft.unlink(missing_ok=True)
+            raise
+
+    def _read(self, file: Path) -> Entry | None:
+        with suppress(FileNotFoundError):  # Another process delivered it.
+            try:
+                return _entries().validate_python(json.loads(file.read_bytes()))
+            except ValueError:  # A power cut can leave a file empty.
+                aside = file.rename(file.with_suffix(".damaged"))
+                self._on_problem(f"a call record can't be read, and was set aside as {aside}")
+        return None
+
+
+def for_owner_only(path: str, flags: int) -> int:
+    """An opener for `open`: a file that it creates is private from its first byte."""
+    return os.open(path, flags, 0o600)
+
+
+@cache
+def _entries() -> TypeAdapter[Entry]:
+    return TypeAdapter(Entry)
