@@ -1,0 +1,82 @@
+"""Moonshine in PyTorch, frozen, with a trainable low-rank change to each matrix."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from voicedialer.speech.moonshine.shape import HEAD_SIZE, HEADS, LAYERS, ROTARY_SIZE, WIDTH
+
+RANKS = {"encoder": 24, "decoder": 8}
+
+
+def _rotated(x: Tensor) -> Tensor:
+    speeds = 10_000.0 ** -(torch.arange(0, ROTARY_SIZE, 2) / ROTARY_SIZE)
+    angles = torch.outer(torch.arange(x.shape[2]), speeds)
+    pairs = torch.view_as_complex(x[..., :ROTARY_SIZE].float().unflatten(-1, (-1, 2)).contiguous())
+    turned = torch.view_as_real(pairs * torch.polar(torch.ones_like(angles), angles)).flatten(-2)
+    return torch.cat([turned.to(x.dtype), x[..., ROTARY_SIZE:]], -1)
+
+
+class Network:
+    def __init__(self, weights: dict[str, np.ndarray], precision: torch.dtype) -> None:
+        self._precision = precision
+        self._exact = {name: torch.tensor(w) for name, w in weights.items()}
+        self._fast = {name: w.to(precision) for name, w in self._exact.items()}
+        self.changes: dict[str, nn.Parameter] = {}
+        for name, w in weights.items():
+            if name.endswith(".MatMul") and name.split(".")[1].isdigit():
+                rank = RANKS[name.partition(".")[0]]
+                self.changes[f"{name}:down"] = nn.Parameter(torch.randn(len(w), rank) / len(w) ** 0.5)
+                self.changes[f"{name}:up"] = nn.Parameter(torch.zeros(rank, w.shape[1]))
+
+    def _linear(self, x: Tensor, name: str) -> Tensor:
+        down, up = (self.changes[f"{name}.MatMul:{p}"].to(self._precision) for p in ("down", "up"))
+        rows = x.flatten(0, 1)
+        y = torch.addmm(rows @ self._fast[f"{name}.MatMul"], rows @ down, up)
+        y = y.unflatten(0, x.shape[:2])
+        return y + self._fast[f"{name}.Add"] if f"{name}.Add" in self._fast else y
+
+    def _norm(self, x: Tensor, name: str) -> Tensor:
+        return functional.layer_norm(x, [WIDTH], self._exact[f"{name}.Mul"]).to(self._precision)
+
+    def _attend(self, x: Tensor, name: str, audio: Tensor | None = None) -> Tensor:
+        source = x if audio is None else audio
+        query, keys, values = (
+            self._linear(y, f"{name}.{part}_proj").unflatten(-1, (HEADS, HEAD_SIZE)).transpose(1, 2)
+            for part, y in zip("qkv", (x, source, source), strict=True)
+        )
+        if audio is None:
+            query, keys = _rotated(query), _rotated(keys)
+        causal = name.startswith("decoder") and audio is None
+        y = functional.scaled_dot_product_attention(
+            query.float(), keys.float(), values.float(), is_causal=causal
+        )
+        return self._linear(y.to(self._precision).transpose(1, 2).flatten(2), f"{name}.dense")
+
+    def encode(self, samples: Tensor) -> Tensor:
+        w = self._exact
+        x = functional.conv1d(samples[:, None], w["encoder.conv1.Conv"], stride=64).tanh()
+        x = functional.group_norm(x, 1, *(w[f"encoder.groupnorm.{p}"].ravel() for p in ("Mul", "Add")))
+        x = x.to(self._precision)
+        for name, stride in (("encoder.conv2.Conv", 3), ("encoder.conv3.Conv", 2)):
+            x = functional.gelu(functional.conv1d(x, self._fast[name], self._fast[f"{name}.bias"], stride))
+        x = x.transpose(1, 2).float().contiguous()
+        for layer in (f"encoder.{n}" for n in range(LAYERS)):
+            x = x + self._attend(self._norm(x, f"{layer}.input_layernorm"), f"{layer}.self_attn")
+            y = self._linear(self._norm(x, f"{layer}.post_attention_layernorm"), f"{layer}.mlp.fc1")
+            x = x + self._linear(functional.gelu(y), f"{layer}.mlp.fc2")
+        return self._norm(x, "encoder.layer_norm")
+
+    def decode(self, tokens: Tensor, audio: Tensor | None, wanted: Tensor) -> Tensor:
+        """The next token's logits at the wanted places. With no audio, the model's own taste."""
+        x = self._exact["decoder.embed_tokens.Gather"][tokens]
+        for layer in (f"decoder.{n}" for n in range(LAYERS)):
+            x = x + self._attend(self._norm(x, f"{layer}.input_layernorm"), f"{layer}.self_attn")
+            if audio is not None:
+                y = self._norm(x, f"{layer}.post_attention_layernorm")
+                x = x + self._attend(y, f"{layer}.encoder_attn", audio)
+            y = self._linear(self._norm(x, f"{layer}.final_layernorm"), f"{layer}.mlp.up_proj")
+            up, gate = y.chunk(2, -1)
+            x = x + self._linear(up * functional.silu(gate), f"{layer}.mlp.down_proj")
+        return (self._norm(x, "decoder.norm")[wanted] @ self._fast["decoder.embed_tokens.Gather"].T).float()
