@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -25,11 +26,11 @@ _POSTGRESQL_DEFAULTS = {
     "tcp_user_timeout": "20000",
 }
 _SQLITE_PRAGMAS = (
-    "journal_mode = WAL",
     "synchronous = FULL",  # The spool's copy is deleted on commit.
     "foreign_keys = ON",
     "secure_delete = ON",  # What retention deletes can't be read out of the file.
 )
+_BUSY_PAUSE_SECONDS = 0.01
 _MIGRATION_LOCK = int.from_bytes(b"dialer")
 _ALEMBIC = threading.Lock()  # It keeps the current migration in module globals.
 
@@ -98,10 +99,24 @@ def _sqlite(file: Path) -> sa.Engine:
 
     @sa.event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
+        _use_wal(connection)
         for pragma in _SQLITE_PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
 
     return engine
+
+
+def _use_wal(connection: sqlite3.Connection) -> None:
+    # If two processes switch a new file at once, SQLite refuses one of them without waiting.
+    deadline = time.monotonic() + LOCK_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(_BUSY_PAUSE_SECONDS)
 
 
 def _postgresql(text: str) -> sa.Engine:

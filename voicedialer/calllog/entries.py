@@ -26,7 +26,7 @@ class TurnEntry:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Entry:
-    """A beginning, a turn or an end. Each names its call in full, so they may arrive in any order."""
+    """A beginning, a turn or an end. Each names its call in full, so any order will do."""
 
     version: Literal[1] = 1
     call: str
@@ -39,8 +39,8 @@ class Entry:
     outcome: str | None = None
 
 
-def as_json(record: object) -> str:
-    text = json.dumps(record, default=_plain, ensure_ascii=False, separators=(",", ":"))
+def as_json(record: object, ascii_only: bool = False) -> str:
+    text = json.dumps(record, default=_plain, ensure_ascii=ascii_only, separators=(",", ":"))
     return text.encode(errors="replace").decode()  # No database takes half a surrogate pair.
 
 

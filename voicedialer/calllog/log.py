@@ -1,11 +1,10 @@
 """What a channel uses to log its calls. Nothing here waits for the database, or imports it."""
 
 import base64
-import logging
 import os
+import secrets
 import socket
 import time
-import uuid
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
@@ -16,13 +15,17 @@ import numpy as np
 from voicedialer.calllog.courier import Courier
 from voicedialer.calllog.entries import HUNG_UP, INTERRUPTED, Entry, TurnEntry, as_json
 from voicedialer.calllog.settings import LogSettings
-from voicedialer.calllog.spool import Spool
+from voicedialer.calllog.spool import Spool, warn
 from voicedialer.dialog import Audio
 from voicedialer.text import printable
 from voicedialer.turns import CallerTurn, Heard, Turn
 
 LONGEST_CALLER = 200
 """The caller's name comes off the network, so its length is not ours to choose."""
+
+# Consonants, so that an id is never a word, and no spreadsheet takes it for a number.
+_ID_LETTERS = "bcdfghjkmnpqrstvwxz"
+_ID_LENGTH = 20
 
 
 class CallRecord:
@@ -66,11 +69,7 @@ class CallRecord:
 class CallLog:
     """A context manager that any thread may use. `on_problem` is told when the database fails."""
 
-    def __init__(
-        self,
-        settings: LogSettings,
-        on_problem: Callable[[str], None] = logging.getLogger(__name__).warning,
-    ) -> None:
+    def __init__(self, settings: LogSettings, on_problem: Callable[[str], None] = warn) -> None:
         self._settings = settings
         self._worker = f"{socket.gethostname()}:{os.getpid()}"
         self._open: dict[str, CallRecord] = {}
@@ -92,7 +91,7 @@ class CallLog:
         """Open a call. `channel` is "sip" or "screen"; `caller` is whatever identifies them."""
         now = time.time()
         beginning = Entry(
-            call=uuid.uuid4().hex,
+            call="".join(secrets.choice(_ID_LETTERS) for _ in range(_ID_LENGTH)),
             channel=channel,
             caller=printable(caller[:LONGEST_CALLER]),
             worker=self._worker,

@@ -1,6 +1,5 @@
 """Calls as the log holds them, for the monitor, the reports and `voicedialer fit`."""
 
-import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from voicedialer.calllog.database import Database
 from voicedialer.calllog.entries import INTERRUPTED, LIVE
 from voicedialer.calllog.records import read_turn
 from voicedialer.calllog.settings import LogSettings
-from voicedialer.calllog.spool import Spool
+from voicedialer.calllog.spool import Spool, warn
 from voicedialer.calllog.tables import calls, turns
 from voicedialer.errors import VoiceDialerError
 from voicedialer.text import fold
@@ -92,11 +91,10 @@ class Reader:
 
     def __init__(self, settings: LogSettings) -> None:
         self._database = Database(settings)
-        warn = logging.getLogger(__name__).warning
         try:
             Spool(settings, warn).deliver(lambda entries: writing.store(self._database, entries))
         except (VoiceDialerError, OSError) as error:  # One who may only read can still do that.
-            warn("the latest calls may be missing: %s", error)
+            warn(f"the latest calls may be missing: {error}")
 
     def __enter__(self) -> Self:
         return self
@@ -119,7 +117,7 @@ class Reader:
         outcome = sa.select(_outcome()).where(*_conditions(selection)).subquery().c.outcome
         with self._database.transaction() as connection:
             rows = connection.execute(sa.select(outcome, sa.func.count()).group_by(outcome))
-            return Counter({name: count for name, count in rows})
+            return Counter(dict(rows.all()))
 
     def call(self, prefix: str) -> LoggedCall:
         """The one call whose id begins so."""
@@ -156,7 +154,7 @@ class Reader:
         kept = (turns.c.call == call) & turns.c.audio.is_not(None)
         with self._database.transaction() as connection:
             rows = connection.execute(sa.select(turns.c.position, turns.c.audio).where(kept))
-            return {position: audio for position, audio in rows}
+            return dict(rows.all())
 
     def _fetch(self, query: sa.Executable) -> list[Summary]:
         with self._database.transaction() as connection:

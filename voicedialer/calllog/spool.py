@@ -4,21 +4,19 @@ A file appears whole or not at all, and storing an entry twice changes nothing. 
 needed, and any process may deliver what another left behind.
 """
 
-import json
+import logging
 import os
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cache
 from itertools import count
 from pathlib import Path
-
-from pydantic import TypeAdapter
 
 from voicedialer.cache import digest
 from voicedialer.calllog.address import Address
 from voicedialer.calllog.entries import Entry, as_json
+from voicedialer.calllog.records import read_entry
 from voicedialer.calllog.settings import LogSettings
 
 BATCH = 100
@@ -27,6 +25,8 @@ MOST_IN_MEMORY = 10_000
 """How many entries are held while the disk refuses them. Past that, the oldest are lost."""
 
 Store = Callable[[Sequence[Entry]], None]
+
+warn = logging.getLogger(__package__).warning
 
 
 class Spool:
@@ -72,7 +72,7 @@ class Spool:
             self._folder.mkdir(mode=0o700, exist_ok=True)
         draft = self._folder / f"{time.time_ns()}-{next(self._serial):09}-{entry.call}.draft"
         try:
-            with open(draft, "xb", opener=for_owner_only) as file:
+            with open(draft, "xb", opener=_for_owner_only) as file:
                 file.write(as_json(entry).encode())
             draft.rename(draft.with_suffix(".json"))
         except OSError:
@@ -82,18 +82,13 @@ class Spool:
     def _read(self, file: Path) -> Entry | None:
         with suppress(FileNotFoundError):  # Another process delivered it.
             try:
-                return _entries().validate_python(json.loads(file.read_bytes()))
+                return read_entry(file.read_bytes())
             except ValueError:  # A power cut can leave a file empty.
                 aside = file.rename(file.with_suffix(".damaged"))
                 self._on_problem(f"a call record can't be read, and was set aside as {aside}")
         return None
 
 
-def for_owner_only(path: str, flags: int) -> int:
+def _for_owner_only(path: str, flags: int) -> int:
     """An opener for `open`: a file that it creates is private from its first byte."""
     return os.open(path, flags, 0o600)
-
-
-@cache
-def _entries() -> TypeAdapter[Entry]:
-    return TypeAdapter(Entry)

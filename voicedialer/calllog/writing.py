@@ -21,7 +21,7 @@ PURGE_BATCH = 500
 
 
 def store(database: Database, entries: Sequence[Entry]) -> None:
-    # Rows are locked in the order of their ids, so two workers with the same entries can't deadlock.
+    # Rows are locked in the order of their ids, so two workers can't deadlock.
     entries = sorted(entries, key=lambda entry: (entry.call, bool(entry.outcome), entry.at))
     call_rows = [_call_row(entry) for entry in {entry.call: entry for entry in entries}.values()]
     turn_rows = [_turn_row(entry, entry.turn) for entry in entries if entry.turn]

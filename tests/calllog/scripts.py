@@ -1,0 +1,63 @@
+"""Made-up calls to put in a log, and ways to look at it."""
+
+import socket
+import threading
+import time
+
+from voicedialer.calllog.log import CallLog
+from voicedialer.calllog.reader import Reader
+from voicedialer.turns import Candidate, Heard, Hypothesis, Turn
+
+GREETING = Turn(action="ask_name", prompt="Who would you like to call?", speech="Who?")
+
+
+def turn(heard, action, name=None, p=0.9, understood="name", **rest):
+    """The system's turn after `heard`, with `name` leading the belief."""
+    return Turn(
+        action=action,
+        prompt=f"{action} {name}",
+        speech="",
+        done=action in ("transfer", "not_listed", "operator", "goodbye"),
+        heard=(Hypothesis(heard, -1.5), Hypothesis("other words", -4.0)),
+        understood=understood,
+        belief=(Candidate(f"id {name}", name, p, "Dallas"),) if name else (),
+        features={"belief": p},
+        allowed={action: 17.5, "spell": 12.0},
+        ruled_out={"no_number": "only for a listing without a number"},
+        listing=f"id {name}" if name and action in ("confirm", "transfer") else None,
+        **rest,
+    )
+
+
+def put_through(name, number="+12145550100"):
+    yes = turn("yes", "transfer", name, understood="yes", number=number)
+    return [GREETING, turn(name.lower(), "confirm", name), yes]
+
+
+def log_calls(settings, *calls, caller="201", source="moonshine"):
+    with CallLog(settings) as log:
+        for turns in calls:
+            record = log.begin("sip", caller)
+            for each in turns:
+                said = Heard(each.heard, source) if each.heard else None
+                record.turn(each, said and 0.3, None, said)
+            record.end()
+
+
+def past_calls(settings):
+    with Reader(settings) as reader:
+        return list(reader.past_calls())
+
+
+def eventually(condition):
+    """Poll for something that another thread or process brings about."""
+    deadline = time.monotonic() + 120
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        threading.Event().wait(0.02)
+    return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]

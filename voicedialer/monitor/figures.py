@@ -1,0 +1,125 @@
+"""Each part of a turn as something that Rich can draw, after Figure 3 of Williams (2008).
+
+Rich and Textual read markup in a `str` and never in a `Text`, so all words go through `plain`.
+"""
+
+from collections.abc import Mapping
+from functools import partial
+
+from rich.console import Group, RenderableType
+from rich.progress_bar import ProgressBar
+from rich.table import Column, Table
+from rich.text import Text
+
+from voicedialer.calllog.records import words_heard
+from voicedialer.text import printable
+from voicedialer.turns import Turn
+
+CALLER = "yellow"
+SYSTEM = "cyan"
+CHOSEN = "bold green"
+QUIET = "dim"
+
+LONGEST_TEXT = 1000
+"""More than any prompt. Wrapping a pasted novel would stall the screen."""
+FEATURE_WIDTH = 18
+"""The narrowest column in which a feature's name and value can both be read."""
+
+_NO_WORDS = {"silence": "(silence)", "unclear": "(no words)"}
+_line = partial(Column, no_wrap=True)
+
+
+def plain(words: str, style: str = "") -> Text:
+    return Text(printable(words[:LONGEST_TEXT]), style)
+
+
+def bar(share: float, style: str) -> ProgressBar:
+    return ProgressBar(1, share, style="bright_black", complete_style=style, finished_style=style)
+
+
+def exchange(turn: Turn) -> RenderableType:
+    """What the caller said, and the system's answer."""
+    table = Table.grid(Column(width=2), Column(ratio=1, overflow="fold"), expand=True)
+    if turn.understood is not None:
+        said = words_heard(turn) or _NO_WORDS.get(turn.understood, f"(keys: {turn.understood})")
+        table.add_row(Text("»", CALLER), plain(said, CALLER))
+    table.add_row(Text("●", SYSTEM), plain(turn.prompt, "bold" if turn.done else ""))
+    for result in turn.results:
+        title, *rest = result.values()
+        table.add_row("", plain(title, CHOSEN) + plain("  " + " · ".join(rest), QUIET))
+    return table
+
+
+def n_best(turn: Turn) -> RenderableType:
+    table = _grid(_line(ratio=1), _line(justify="right"))
+    for rank, hypothesis in enumerate(turn.heard):
+        words = plain(hypothesis.text or _NO_WORDS["unclear"], "" if rank else CALLER)
+        table.add_row(words, Text(f"{hypothesis.score:.1f}", QUIET if rank else CALLER))
+    return table if turn.heard else Text("No words in this turn.", QUIET)
+
+
+def belief(turn: Turn) -> RenderableType:
+    table = _grid(_line(ratio=5), _line(ratio=2), _line(width=4, justify="right"))
+    for candidate in turn.belief:
+        in_question = candidate.id == turn.listing
+        name = plain(candidate.name, CHOSEN if in_question else "")
+        table.add_row(
+            Text.assemble(name, " ", plain(candidate.detail, QUIET)),
+            bar(candidate.p, "green" if in_question else SYSTEM),
+            Text(_percent(candidate.p)),
+        )
+    return table if turn.belief else Text("Nothing is likelier than anything else yet.", QUIET)
+
+
+def features(turn: Turn, width: int, height: int) -> RenderableType:
+    """In as few columns as fit the height, or else as many as fit the width."""
+    cells = [
+        (plain(name, "" if value else QUIET), Text(_short(value), SYSTEM if value else QUIET))
+        for name, value in turn.features.items()
+    ]
+    columns = max(1, min(width // FEATURE_WIDTH, -(-len(cells) // max(height, 1))))
+    rows = -(-len(cells) // columns)
+    table = _grid(*(c for _ in range(columns) for c in (_line(ratio=1), _line(justify="right"))))
+    for row in range(rows):
+        table.add_row(*(cell for pair in cells[row::rows] for cell in pair))
+    return table
+
+
+def actions(turn: Turn) -> RenderableType:
+    """The allowed actions, best first, and under them each rule with what it ruled out."""
+    values = dict(sorted(turn.allowed.items(), key=lambda item: -item[1]))
+    table = _grid(_line(ratio=5), _line(ratio=2), _line(width=5, justify="right"))
+    if turn.action not in values:
+        table.add_row(plain(f"▶ {turn.action}", CHOSEN))
+    lowest, highest = min([0.0, *values.values()]), max(values.values(), default=0.0)
+    for action, value in values.items():
+        chosen = action == turn.action
+        table.add_row(
+            plain(f"▶ {action}", CHOSEN) if chosen else plain(f"  {action}"),
+            bar((value - lowest) / (highest - lowest or 1), "green" if chosen else SYSTEM),
+            Text(f"{value:.1f}", CHOSEN if chosen else ""),
+        )
+    return Group(table, _rules(turn.ruled_out))
+
+
+def _rules(ruled_out: Mapping[str, str]) -> RenderableType:
+    by_rule: dict[str, list[str]] = {}
+    for action, rule in ruled_out.items():
+        by_rule.setdefault(rule, []).append(action)
+    table = Table.grid(Column(width=2), Column(ratio=1), expand=True)
+    for rule, barred in by_rule.items():
+        line = Text.assemble(plain(", ".join(barred), "magenta"), " ", plain(rule, QUIET))
+        table.add_row(Text("✗", "magenta"), line)
+    return table
+
+
+def _percent(p: float) -> str:
+    return "<1%" if p < 0.005 else ">99%" if 0.995 <= p < 1 else f"{p:.0%}"
+
+
+def _short(value: float) -> str:
+    return f"{value:.0f}" if float(value).is_integer() else f"{value:.2f}"
+
+
+def _grid(*columns: Column) -> Table:
+    return Table.grid(*columns, padding=(0, 1), expand=True)

@@ -1,0 +1,87 @@
+"""The call log as text for a terminal: a list of calls, one call in full, and a report."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from rich.console import RenderableType
+from rich.padding import Padding
+from rich.rule import Rule
+from rich.table import Column, Table
+from rich.text import Text
+
+from voicedialer.calllog.charts import LONGEST_LABEL, Chart
+from voicedialer.calllog.entries import INTERRUPTED, LIVE
+from voicedialer.calllog.reader import LoggedCall, Summary
+from voicedialer.monitor import figures
+from voicedialer.monitor.figures import QUIET, SYSTEM, plain
+
+SHORT_ID = 8
+BAR_WIDTH = 24
+_OUTCOME_STYLES = {LIVE: "bold yellow", "transfer": "green", INTERRUPTED: "red"}
+
+
+def cells(call: Summary) -> dict[str, Text]:
+    """One call's row, by heading."""
+    started = call.started.astimezone()
+    minutes, seconds = divmod(max(0, round(call.seconds)), 60)
+    return {
+        "Started": Text(
+            f"{started:%H:%M:%S}" if started.date() == date.today() else f"{started:%Y-%m-%d %H:%M}"
+        ),
+        "Caller": plain(call.caller) if call.caller else plain(call.channel, QUIET),
+        "Callee": plain(call.callee or ""),
+        "Outcome": plain(call.outcome, _OUTCOME_STYLES.get(call.outcome, "")),
+        "Turns": Text(str(call.turns), justify="right"),
+        "Time": Text(f"{minutes}:{seconds:02}", justify="right"),
+    }
+
+
+def heading(call: Summary) -> Text:
+    about = (
+        f"{call.started.astimezone():%Y-%m-%d %H:%M:%S}",
+        call.caller,
+        call.channel,
+        call.worker,
+    )
+    rest = plain(" · ".join(filter(None, (call.id[:SHORT_ID], *about))), QUIET)
+    return Text.assemble(cells(call)["Outcome"], " ", rest)
+
+
+def call_list(calls: Sequence[Summary]) -> Table:
+    rows = [{"Call": plain(call.id[:SHORT_ID], QUIET), **cells(call)} for call in calls]
+    columns = (Column(name, no_wrap=name not in ("Caller", "Callee")) for name in rows[0])
+    table = Table(*columns, box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*row.values())
+    return table
+
+
+def whole_call(call: LoggedCall, width: int, details: bool) -> Iterator[RenderableType]:
+    yield heading(call.summary)
+    for number, each in enumerate(call.logged, 1):
+        turn = each.turn
+        reply = "" if each.reply_seconds is None else f" in {each.reply_seconds:.2f} s"
+        yield Rule(plain(f"{number}. {turn.action}{reply}", QUIET), align="left", style=QUIET)
+        yield figures.exchange(turn)
+        if details:
+            parts = {
+                "Heard": figures.n_best(turn),
+                "Belief": figures.belief(turn),
+                "Features": figures.features(turn, width * 2 // 3, height=1),
+                "Actions": figures.actions(turn),
+            }
+            table = Table.grid(Column(style="bold"), Column(ratio=1), padding=(1, 2), expand=True)
+            for name, part in parts.items():
+                table.add_row(name, part)
+            yield Padding(table, (1, 2))
+
+
+def chart(chart: Chart) -> Iterator[RenderableType]:
+    yield Text(chart.title, "bold")
+    longest = max((bar.count for bar in chart.bars), default=0)
+    label = Column(min_width=12, max_width=LONGEST_LABEL, no_wrap=True)
+    table = Table.grid(label, Column(justify="right"), Column(), padding=(0, 1))
+    for bar in chart.bars:
+        drawn = Text("━" * -(-BAR_WIDTH * bar.count // longest), SYSTEM)
+        table.add_row(plain(bar.label), f"{bar.count:,}", drawn + plain(f" {bar.note}", QUIET))
+    yield Padding(table if chart.bars else Text("None.", QUIET), (0, 0, 1, 2), expand=False)
