@@ -12,3 +12,10 @@ class SpeechSettings(Section):
     engine: Engine = "moonshine"
     model: Path | None = None
     """The folder of the Vosk model."""
+    voice: str = "system"
+    """`system`, `piper`, the name of a Piper voice, or the path of a Piper voice's .onnx file."""
+    microphone: int | str | None = None
+    """A number or part of a name from `voicedialer devices`. None is the system's choice."""
+    loudspeaker: int | str | None = None
+    cancel_echo: bool = True
+    """Remove the prompts' echo from the microphone's sound. A headset has none."""

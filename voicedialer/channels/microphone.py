@@ -1,0 +1,126 @@
+"""Runs conversations on the sound card, or on as much of one as there is."""
+
+import time
+from collections.abc import Callable
+from threading import Event, Lock, Thread
+from typing import Any, Self
+
+from voicedialer.channels import microphone_devices as devices
+from voicedialer.channels.conversation import Conversation
+from voicedialer.dialog import Audio
+from voicedialer.errors import VoiceDialerError
+from voicedialer.speech.frames import FRAME_SECONDS, QUIET
+from voicedialer.speech.settings import SpeechSettings
+
+STALLED_SECONDS = 3.0
+"""An unplugged device may report nothing at all, and merely stop."""
+
+
+class Microphone:
+    """A context manager. Entering it opens the devices, and never fails for want of them.
+
+    Each missing part is told to `on_problem` in one line, from any thread. Without a device a
+    timer drives the conversation, so keys and typed words always work.
+    """
+
+    def __init__(self, settings: SpeechSettings, on_problem: Callable[[str], None]) -> None:
+        self._settings = settings
+        self._on_problem = on_problem
+        self._told: set[str] = set()
+        self._conversation: Conversation[Any] | None = None
+        self._stream: Any = None
+        self._clean: Callable[[Audio, Audio], Audio] | None = None
+        self._played = QUIET
+        self._last_frame = 0.0
+        self._exchanging = Lock()
+        self._closing = Event()
+        self._look_again = Event()
+        self._keeper = Thread(target=self._keep, name="microphone", daemon=True)
+        self.hears = False
+        self.speaks = False
+
+    def __enter__(self) -> Self:
+        try:
+            self._open()
+            self._keeper.start()
+        except BaseException:
+            self._close()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing.set()
+        self._keeper.join()
+        self._close()
+
+    def attach(self, conversation: Conversation[Any] | None) -> None:
+        """Run this conversation in place of the last. A missing device is looked for again."""
+        with self._exchanging:
+            earlier, self._conversation = self._conversation, conversation
+        if earlier and not (self.hears and self.speaks):
+            self._look_again.set()
+
+    def _exchange(self, frame: Audio | None) -> Audio:
+        with self._exchanging:
+            self._last_frame = time.monotonic()
+            if frame is not None and self._clean:
+                frame = self._clean(frame, self._played)
+            self._played = self._conversation.exchange(frame) if self._conversation else QUIET
+            return self._played
+
+    def _keep(self) -> None:
+        while not self._closing.wait(FRAME_SECONDS):
+            if self._look_again.is_set():
+                self._look_again.clear()
+                self._close()
+                self._open(again=True)
+            elif self._stream is None:
+                self._exchange(None)
+            elif not self._stream.active or time.monotonic() - self._last_frame > STALLED_SECONDS:
+                lost = "microphone" if self.hears else "loudspeaker"
+                self._on_problem(
+                    f"the {lost} was unplugged or has stopped: typed words still work, "
+                    "and the next call will look for it again"
+                )
+                self._close()
+
+    def _open(self, *, again: bool = False) -> None:
+        microphone = self._find("input", self._settings.microphone, rescan=again)
+        loudspeaker = self._find("output", self._settings.loudspeaker)
+        if microphone and loudspeaker and self._settings.cancel_echo and not self._clean:
+            from voicedialer.speech.echo import EchoCanceller
+
+            self._clean = EchoCanceller().clean
+        choices = [(microphone, loudspeaker), (None, loudspeaker), (microphone, None)]
+        for choice in filter(any, dict.fromkeys(choices)):
+            try:
+                self._stream = devices.open_stream(*choice, self._exchange)
+            except VoiceDialerError as error:
+                self._tell(str(error))
+            else:
+                self._last_frame = time.monotonic()
+                self.hears, self.speaks = map(bool, choice)
+                return
+
+    def _find(
+        self, kind: devices.Kind, wanted: int | str | None, *, rescan: bool = False
+    ) -> devices.Device | None:
+        try:
+            if rescan:
+                devices.rescan()
+            return devices.find(kind, wanted)
+        except VoiceDialerError as error:
+            self._tell(str(error))
+            return None
+
+    def _tell(self, problem: str) -> None:
+        if problem not in self._told:
+            self._told.add(problem)
+            self._on_problem(problem)
+
+    def _close(self) -> None:
+        stream, self._stream = self._stream, None
+        self.hears = self.speaks = False
+        if stream is not None:
+            stream.abort()
+            stream.close()
