@@ -10,7 +10,6 @@ import gzip
 import json
 import math
 from collections import defaultdict
-from dataclasses import astuple
 from pathlib import Path
 
 from scipy.optimize import minimize
@@ -34,22 +33,7 @@ def question_of(acts):
     return Question()
 
 
-def unopposed(system_acts, said):
-    """Wang and Lemon's rule 3: an implicit confirmation counts as said unless it is contradicted.
-
-    The guide never confirms implicitly, so only the plain rules are run with this.
-    """
-    opposed = {slot for act, slot, _ in said if act in ("inform", "deny")}
-    return {
-        ("inform", slot, value)
-        for act in system_acts
-        if act["act"] == "impl-conf" and ("negate", None, None) not in said
-        for slot, value in act["slots"]
-        if slot not in opposed
-    }
-
-
-def evidence_of(turn, question, implicit):
+def evidence_of(turn, question):
     mass = defaultdict(float)
     for hypothesis in turn["slu_hyps"]:
         said = {
@@ -57,8 +41,6 @@ def evidence_of(turn, question, implicit):
             for act in hypothesis["acts"]
             for slot, value in act["slots"] or [(None, None)]
         }
-        if implicit:
-            said |= unopposed(turn["system_acts"], said)
         for item in sorted(said, key=str):
             mass[item] = min(mass[item] + hypothesis["score"], 1.0)
     values = {"inform": {}, "deny": {}}
@@ -69,11 +51,11 @@ def evidence_of(turn, question, implicit):
     return Evidence(values["inform"], values["deny"], yes, no)
 
 
-def read(path, implicit=False):
+def read(path):
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         return [
             [
-                (asked, evidence_of(turn, asked, implicit), turn["goal_labels"])
+                (asked, evidence_of(turn, asked), turn["goal_labels"])
                 for turn in json.loads(line)["turns"]
                 for asked in [question_of(turn["system_acts"])]
             ]
@@ -82,14 +64,12 @@ def read(path, implicit=False):
 
 
 def track(rules, dialogs):
-    """The belief and the labelled goal at each turn, from the first mention of a value on."""
+    """The belief and the labelled goal at each turn."""
     for dialog in dialogs:
-        belief, begun = INITIAL, False
+        belief = INITIAL
         for question, evidence, goal in dialog:
             belief = rules.update(belief, question, evidence)
-            begun = begun or bool(evidence.informed or evidence.denied or question.value)
-            if begun:
-                yield belief, goal
+            yield belief, goal
 
 
 def accuracy(rules, dialogs):
@@ -100,9 +80,9 @@ def accuracy(rules, dialogs):
     return round(sum(right) / len(right), 4)
 
 
-def loss(numbers, dialogs):
+def loss(powers, dialogs):
     total = 0.0
-    for belief, goal in track(Rules(*map(float, numbers)), dialogs):
+    for belief, goal in track(Rules(*map(float, powers), forgetting=1.0), dialogs):
         for slot, values in belief.items():
             p = values.get(goal[slot], 0.0) if slot in goal else 1 - sum(values.values())
             total -= math.log(p + FLOOR)
@@ -110,10 +90,10 @@ def loss(numbers, dialogs):
 
 
 def fit(dialogs):
-    bounds = [(0.2, 5.0)] * 5 + [(0.0, 1.0)]
-    options = {"maxfun": 120, "ftol": 1e-4, "eps": 1e-4}
-    best = minimize(loss, astuple(Rules()), (dialogs,), bounds=bounds, options=options)
-    return Rules(*(round(float(number), 3) for number in best.x))
+    """The five powers. Forgetting is held at 1, where a fit of all six numbers puts it."""
+    options = {"maxfun": 100, "ftol": 1e-4, "eps": 1e-4}
+    best = minimize(loss, [1.0] * 5, (dialogs,), bounds=[(0.2, 5.0)] * 5, options=options)
+    return Rules(*(round(float(power), 3) for power in best.x), forgetting=1.0)
 
 
 def main():
@@ -125,7 +105,7 @@ def main():
         rules = fit(read(arguments.folder / "train.jsonl.gz"))
         save_rules(rules, "python benchmarks/guide_tracker.py DSTC2_FOLDER --fit")
     dev = arguments.folder / "dev.jsonl.gz"
-    plain, shipped = accuracy(Rules(), read(dev, implicit=True)), accuracy(load_rules(), read(dev))
+    plain, shipped = accuracy(Rules(), read(dev)), accuracy(load_rules(), read(dev))
     print(json.dumps({"plain": plain, "shipped": shipped}))
 
 

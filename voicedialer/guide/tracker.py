@@ -75,12 +75,11 @@ class Rules:
 
     def _revise(self, before: Values, support: Values, doubt: Values) -> Values:
         total = sum(support.values())
-        after = dict(support)
-        for value, p in before.items():
+        after = {}
+        for value in {**before, **support}:  # Of two values that tie, the earlier stays ahead.
             own = support.get(value, 0.0)
-            after[value] = _either(own, p * (1 - self.forgetting * min(total - own, 1.0)))
-        for value in doubt.keys() & after.keys():
-            after[value] *= 1 - doubt[value]
+            kept = before.get(value, 0.0) * (1 - self.forgetting * min(total - own, 1.0))
+            after[value] = _either(own, kept) * (1 - doubt.get(value, 0.0))
         best = sorted(after, key=after.__getitem__, reverse=True)[:KEPT_VALUES]
         scale = max(sum(after.values()), 1.0)
         return {value: after[value] / scale for value in best if after[value] > 0}
