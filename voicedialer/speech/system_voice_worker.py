@@ -6,8 +6,6 @@ It has its own process because the drivers want the main thread, print, and can 
 import json
 import os
 import sys
-from pathlib import Path
-from threading import Event
 
 import pyttsx3
 
@@ -19,17 +17,14 @@ def main() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # The espeak driver prints.
     engine = pyttsx3.init()
     engine.setProperty("rate", WORDS_A_MINUTE)
-    finished = Event()
-    engine.connect("finished-utterance", lambda **_: finished.set())
     for line in sys.stdin:
-        text, path = json.loads(line)
-        finished.clear()
-        engine.save_to_file(text, path)
-        engine.runAndWait()
-        if engine.driver_name == "espeak":  # It may still be speaking, on a thread of its own.
-            finished.wait()
-        if not Path(path).exists():
-            return
+        engine.save_to_file(*json.loads(line))
+        if engine.driver_name == "espeak":
+            # `runAndWait` can return before the file exists, or cancel the next utterance.
+            # The driver's own loop ends when the file is written.
+            engine.proxy.startLoop(True)
+        else:
+            engine.runAndWait()
         print("written", file=replies, flush=True)
 
 
