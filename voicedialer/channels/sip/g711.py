@@ -1,0 +1,64 @@
+"""Between the line's bytes at 8 kHz, in either law, and the dialer's samples at 16 kHz."""
+
+import numpy as np
+from aiortp import get_codec
+from numpy.typing import NDArray
+
+from voicedialer.channels.sip.offers import LAWS
+from voicedialer.dialog import Audio
+
+_FULL_SCALE = 1 << 15
+_POLARITY = {0: 1, 8: -1}
+"""aiortp's A-law has its sign bit the wrong way round."""
+
+_TAPS = 95
+_CUTOFF = 3750 / 16_000
+_LOW_PASS = (
+    2 * _CUTOFF * np.sinc(2 * _CUTOFF * (np.arange(_TAPS) - _TAPS // 2)) * np.kaiser(_TAPS, 6)
+).astype(np.float32)
+
+
+def _levels(law: int) -> Audio:
+    pcm = np.frombuffer(get_codec(law).decode(bytes(range(256))), "<i2")
+    return (pcm * (_POLARITY[law] / _FULL_SCALE)).astype(np.float32)
+
+
+def _codes(levels: Audio) -> NDArray[np.uint8]:
+    """The code of the nearest level, for every 16-bit sample from the lowest up."""
+    order = levels.argsort(kind="stable")
+    borders = (levels[order][1:] + levels[order][:-1]) / 2
+    samples = np.arange(-_FULL_SCALE, _FULL_SCALE) / _FULL_SCALE
+    return order[np.searchsorted(borders, samples, side="right")].astype(np.uint8)
+
+
+_LEVELS = {law: _levels(law) for law in LAWS}
+_CODES = {law: _codes(levels) for law, levels in _LEVELS.items()}
+
+
+def decode(payload: bytes, law: int) -> Audio:
+    return _LEVELS[law][np.frombuffer(payload, np.uint8)]
+
+
+def encode(samples: Audio, law: int) -> bytes:
+    return _CODES[law].take(((samples + 1) * _FULL_SCALE).astype(np.intp), mode="clip").tobytes()
+
+
+class Resampler:
+    """One direction of a stream. soxr's streams answer in bursts, tens of milliseconds late;
+    this gives a frame for each frame, 3 ms late."""
+
+    def __init__(self) -> None:
+        self._past: Audio = np.zeros(_TAPS - 1, np.float32)
+
+    def up(self, samples: Audio) -> Audio:
+        spread = np.zeros(2 * len(samples), np.float32)
+        spread[::2] = 2 * samples
+        return self._filter(spread)
+
+    def down(self, samples: Audio) -> Audio:
+        return self._filter(samples)[::2]
+
+    def _filter(self, samples: Audio) -> Audio:
+        joined = np.concatenate((self._past, samples))
+        self._past = joined[len(samples) :]
+        return np.correlate(joined, _LOW_PASS).astype(np.float32, copy=False)
