@@ -4,9 +4,11 @@ import socket
 import threading
 import time
 
+import numpy as np
+
 from voicedialer.calllog.log import CallLog
 from voicedialer.calllog.reader import Reader
-from voicedialer.turns import Candidate, Heard, Hypothesis, Turn
+from voicedialer.turns import Candidate, Hypothesis, Turn
 
 GREETING = Turn(action="ask_name", prompt="Who would you like to call?", speech="Who?")
 
@@ -34,13 +36,13 @@ def put_through(name, number="+12145550100"):
     return [GREETING, turn(name.lower(), "confirm", name), yes]
 
 
-def log_calls(settings, *calls, caller="201", source="moonshine"):
+def log_calls(settings, *calls, caller="201", spoken=True):
     with CallLog(settings) as log:
         for turns in calls:
             record = log.begin("sip", caller)
             for each in turns:
-                said = Heard(each.heard, source) if each.heard else None
-                record.turn(each, said and 0.3, None, said)
+                audio = np.zeros(800, np.float32) if spoken and each.heard else None
+                record.turn(each, 0.3 if each.heard else None, audio)
             record.end()
 
 

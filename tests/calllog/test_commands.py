@@ -57,7 +57,7 @@ def test_days_are_local_and_inclusive(log):
 
 def test_the_report_counts_what_happened(log, tmp_path):
     log_calls(log, MISHEARD, MISHEARD, put_through("Joan Marsh"), UNLISTED)
-    log_calls(log, MISHEARD, source="typed")
+    log_calls(log, MISHEARD, spoken=False)
     assert json.loads(calls("report", "--json")) == {
         "calls": 5,
         "outcomes": {"transfer": 4, "not_listed": 1},

@@ -46,7 +46,7 @@ def test_calls_come_back_in_order_with_their_turns_and_outcomes(settings, monkey
     assert [list(call.turns) for call in calls] == [CALL, odd, [], CALL[:1], CALL]
     assert [call.outcome for call in calls] == ["transfer", *["hung_up"] * 3, "transfer"]
     assert (calls[0].summary.callee, calls[0].summary.turns) == ("Joan Marsh", 3)
-    assert (calls[0].logged[1].source, calls[0].logged[1].reply_seconds) == ("moonshine", 0.3)
+    assert (calls[0].logged[1].spoken, calls[0].logged[1].reply_seconds) == (True, 0.3)
 
 
 def test_search_finds_callers_names_numbers_and_outcomes(settings):
@@ -67,7 +67,7 @@ def test_search_finds_callers_names_numbers_and_outcomes(settings):
 @given(order=st.permutations([0, 1, 2, 3] * 2), name=st.uuids())
 def test_entries_may_arrive_twice_and_in_any_order(settings, order, name):
     turns = [
-        TurnEntry(position=n, record=as_json(CALL[n]), reply_seconds=None, source=None, audio=None)
+        TurnEntry(position=n, record=as_json(CALL[n]), reply_seconds=None, spoken=False, audio=None)
         for n in range(2)
     ]
     call = name.hex

@@ -19,7 +19,7 @@ class TurnEntry:
     record: str
     """The `Turn`, as JSON."""
     reply_seconds: float | None
-    source: str | None
+    spoken: bool
     audio: str | None
     """16-bit little-endian samples, in base 64."""
 

@@ -15,7 +15,7 @@ from voicedialer.errors import VoiceDialerError
 from voicedialer.text import printable
 
 COLUMNS = (
-    *("call", "channel", "caller", "outcome", "turn", "time", "source", "heard", "understood"),
+    *("call", "channel", "caller", "outcome", "turn", "time", "spoken", "heard", "understood"),
     *("action", "prompt", "listing", "callee", "number", "reply_seconds"),
 )
 MOST_SHEET_ROWS = 1_048_576
@@ -59,7 +59,7 @@ def summary_fields(summary: Summary) -> dict[str, object]:
 def call_json(call: LoggedCall) -> str:
     turns = [
         asdict(each.turn)
-        | {"at": each.at.isoformat(), "reply_seconds": each.reply_seconds, "source": each.source}
+        | {"at": each.at.isoformat(), "reply_seconds": each.reply_seconds, "spoken": each.spoken}
         for each in call.logged
     ]
     return as_json(
@@ -91,7 +91,7 @@ def _rows(calls: Iterable[LoggedCall]) -> Iterator[list[Cell]]:
             turn = each.turn
             local_time = each.at.astimezone().replace(tzinfo=None, microsecond=0)
             row: tuple[Cell, ...] = (
-                *(*about, number, local_time, each.source, words_heard(turn), turn.understood),
+                *(*about, number, local_time, each.spoken, words_heard(turn), turn.understood),
                 *(turn.action, turn.prompt, turn.listing, callee(turn), turn.number),
                 each.reply_seconds and round(each.reply_seconds, 3),
             )

@@ -18,7 +18,7 @@ from voicedialer.calllog.settings import LogSettings
 from voicedialer.calllog.spool import Spool, warn
 from voicedialer.dialog import Audio
 from voicedialer.text import printable
-from voicedialer.turns import CallerTurn, Heard, Turn
+from voicedialer.turns import Turn
 
 LONGEST_CALLER = 200
 """The caller's name comes off the network, so its length is not ours to choose."""
@@ -45,15 +45,14 @@ class CallRecord:
         turn: Turn,
         reply_seconds: float | None = None,
         audio: Audio | None = None,
-        said: CallerTurn | None = None,
     ) -> None:
-        """Log a system turn. `audio` and `said` are what it answers; a greeting has neither."""
+        """Log a system turn. `audio` is the speech that it answers, if it answers any."""
         self._last = turn
         entry = TurnEntry(
             position=next(self._positions),
             record=as_json(turn),
             reply_seconds=reply_seconds,
-            source=said and _source(said),
+            spoken=audio is not None,
             audio=_encoded(audio) if self._keep_audio and audio is not None else None,
         )
         self._add(replace(self._beginning, at=time.time(), turn=entry))
@@ -109,10 +108,6 @@ class CallLog:
         if self._settings.enabled:
             self._spool.add(entry)
             self._courier.wake()
-
-
-def _source(said: CallerTurn) -> str:
-    return said.source if isinstance(said, Heard) else type(said).__name__.lower()
 
 
 def _encoded(audio: Audio) -> str:

@@ -55,8 +55,8 @@ class LoggedTurn:
     turn: Turn
     at: datetime
     reply_seconds: float | None = None
-    source: str | None = None
-    """What the turn answers: a `turns.Source`, "keys" or "silence"; None if that isn't known."""
+    spoken: bool = False
+    """Whether the turn answers speech, and not keys, typed words or silence."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,14 +139,14 @@ class Reader:
 
     def with_turns(self, summaries: Sequence[Summary]) -> list[LoggedCall]:
         query = (
-            sa.select(turns.c["call", "record", "at", "reply_seconds", "source"])
+            sa.select(*turns.c["call", "record", "at", "reply_seconds", "spoken"])
             .where(turns.c.call.in_([each.id for each in summaries]))
             .order_by(turns.c.call, turns.c.position)
         )
         logged = defaultdict(list)
         with self._database.transaction() as connection:
-            for call, record, at, reply_seconds, source in connection.execute(query):
-                logged[call].append(LoggedTurn(read_turn(record), at, reply_seconds, source))
+            for call, record, at, reply_seconds, spoken in connection.execute(query):
+                logged[call].append(LoggedTurn(read_turn(record), at, reply_seconds, spoken))
         return [LoggedCall(each, tuple(logged[each.id])) for each in summaries]
 
     def recordings(self, call: str) -> dict[int, bytes]:
@@ -174,7 +174,7 @@ def _summaries(selection: Selection) -> sa.Select[*tuple[object, ...]]:
     its_turns = turns.c.call == calls.c.id
     last_callee = sa.select(turns.c.callee).where(its_turns).order_by(turns.c.position.desc())
     return sa.select(
-        calls.c["id", "channel", "caller", "worker", "started", "seen"],
+        *calls.c["id", "channel", "caller", "worker", "started", "seen"],
         _outcome(),
         sa.select(sa.func.count()).where(its_turns).scalar_subquery(),
         last_callee.limit(1).scalar_subquery(),

@@ -96,12 +96,12 @@ class Report:
         self.reply_milliseconds.update(
             round(each.reply_seconds * 1000)
             for each in call.logged
-            if each.reply_seconds is not None and _is_spoken(each)
+            if each.reply_seconds is not None and each.spoken
         )
         requests = _requests(call.logged)
         if call.outcome in (COMPLETED, "no_number"):
             # The caller accepted this callee, so it is whom they had asked for.
-            if (name := call.summary.callee) and requests and _is_spoken(requests[0]):
+            if (name := call.summary.callee) and requests and requests[0].spoken:
                 self._spoken_for[name] += 1
                 if _leader(requests[0].turn)[0] != name:
                     self._heard_as[name][fold(words_heard(requests[0].turn))] += 1
@@ -113,10 +113,6 @@ class Report:
                     if call.outcome == "not_listed" or _leader(each.turn)[1] < MATCHED
                 }
             )
-
-
-def _is_spoken(logged: LoggedTurn) -> bool:
-    return bool(logged.turn.heard) and logged.source not in ("typed", "keys")
 
 
 def _requests(logged: Sequence[LoggedTurn]) -> list[LoggedTurn]:

@@ -43,7 +43,7 @@ turns = sa.Table(
     sa.Column("position", sa.Integer, primary_key=True),
     sa.Column("at", Instant, nullable=False),
     sa.Column("reply_seconds", sa.Float),
-    sa.Column("source", sa.Text),
+    sa.Column("spoken", sa.Boolean, nullable=False),
     # Two things are copied out of the record, so that listing and searching need not parse it.
     sa.Column("callee", sa.Text),
     sa.Column("words", sa.Text, nullable=False),

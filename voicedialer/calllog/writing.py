@@ -75,7 +75,7 @@ def _turn_row(entry: Entry, logged: TurnEntry) -> dict[str, object]:
         "position": logged.position,
         "at": datetime.fromtimestamp(entry.at, UTC),
         "reply_seconds": logged.reply_seconds,
-        "source": logged.source,
+        "spoken": logged.spoken,
         "callee": name and printable(name),
         "words": fold(" ".join(searchable)),
         "record": logged.record,

@@ -23,7 +23,8 @@ def upgrade() -> None:
         sa.Column("position", sa.Integer, primary_key=True),
         sa.Column("at", instant, nullable=False),
         sa.Column("reply_seconds", sa.Float),
-        *(sa.Column(name, sa.Text) for name in ("source", "callee")),
+        sa.Column("spoken", sa.Boolean, nullable=False),
+        sa.Column("callee", sa.Text),
         *(sa.Column(name, sa.Text, nullable=False) for name in ("words", "record")),
         sa.Column("audio", sa.LargeBinary),
     )

@@ -1,0 +1,138 @@
+"""The main screen, on a dialog that is not the dialer's."""
+
+import ctypes.util
+import sys
+import threading
+from contextlib import asynccontextmanager, contextmanager, nullcontext
+from dataclasses import dataclass, replace
+
+import pytest
+
+from tests.calllog.scripts import GREETING, past_calls, turn
+from tests.monitor.looking import enter, sees, text_of
+from voicedialer.calllog.settings import LogSettings
+from voicedialer.errors import VoiceDialerError
+from voicedialer.listening import Listening
+from voicedialer.monitor.line import Line, Service
+from voicedialer.monitor.screen import CallScreen
+from voicedialer.monitor.window import Window
+from voicedialer.speech.settings import SpeechSettings
+from voicedialer.turns import Keys, Silence, Turn
+
+FEATURES = {f"feature_{letter}": 0.25 for letter in "abcdefghijklmno"}
+
+
+@dataclass
+class Parrot:
+    """Confirms whatever it is told, and transfers on a yes."""
+
+    turn: Turn = GREETING
+    listening = Listening(())
+
+    def respond(self, said):
+        if isinstance(said, Silence):
+            self.turn = replace(GREETING, understood="silence")
+            return self.turn
+        words = f"keys {said.keys}" if isinstance(said, Keys) else said.hypotheses[0].text
+        if words == "fail":
+            raise VoiceDialerError("that can't be taken")
+        action = "transfer" if words == "yes" else "confirm"
+        results = ({"title": "[i]News", "channel": "One"},) if words == "news" else ()
+        self.turn = replace(turn(words, action, words.title(), results=results), features=FEATURES)
+        return self.turn
+
+    def fork(self):
+        return replace(self)
+
+    def is_complete(self, heard):
+        return True
+
+
+PARROT = Service(new_dialog=Parrot, recognizer=None, conclude=lambda turn: f"So: {turn.action}")
+
+
+@asynccontextmanager
+async def screen(service=lambda tell: nullcontext(PARROT), speech=None, log=None, size=(80, 24)):
+    line = Line(service, speech, log)
+    app = Window(lambda: CallScreen("parrot", line))
+    try:
+        async with app.run_test(size=size) as pilot:
+            yield app, pilot
+    finally:
+        line.close()
+
+
+@pytest.mark.parametrize("size", [(80, 24), (140, 40)])
+async def test_every_part_of_a_turn_is_on_the_screen(size):
+    async with screen(size=size) as (app, pilot):
+        await enter(pilot, "ann lee")
+        await sees(app, "» ann lee", "● confirm Ann Lee", "other words", "-4.0", "Ann Lee Dallas")
+        await sees(app, "90%", *FEATURES, "▶ confirm", "17.5", "spell", "12.0", "✗ no_number only")
+
+
+async def test_stepping_back_shows_an_earlier_turn_and_tab_enlarges():
+    async with screen() as (app, pilot):
+        await enter(pilot, "ann")
+        await enter(pilot, "4100")
+        await sees(app, "turn 3 of 3", "Keys 4100# Dallas")
+        await pilot.press("up")
+        await sees(app, "turn 2 of 3", "Ann Dallas", without=["4100# Dallas"])
+        await pilot.press("tab")
+        await sees(app, "only for a listing without a number", without=["Belief"])
+        await pilot.press(*["tab"] * 5, "down")
+        await sees(app, "turn 3 of 3", "Belief")
+
+
+async def test_calls_follow_one_another_and_are_logged(tmp_path):
+    log = LogSettings(folder=tmp_path)
+    async with screen(log=log) as (app, pilot):
+        await enter(pilot, "yes")
+        await sees(app, "So: transfer", "new call")
+        await pilot.press("enter")
+        await sees(app, "turn 1 of 1", without=["So: transfer"])
+        await enter(pilot, "yes")
+        await sees(app, "So: transfer")
+        await enter(pilot, "ann")
+        await sees(app, "turn 2 of 2", "confirm Ann")
+        await pilot.press("ctrl+c")
+    logged = [(call.outcome, len(call.turns)) for call in past_calls(log)]
+    assert logged == [("transfer", 2), ("transfer", 2), ("hung_up", 2)]
+
+
+async def test_markup_and_control_characters_stay_text():
+    async with screen() as (app, pilot):
+        await enter(pilot, "[bold]tagg[/x]\x1b[2J")
+        text = await sees(app, "» [bold]tagg[/x]", "confirm [Bold]Tagg[/X]")
+        assert text.count("[Bold]Tagg") == 2
+        assert "\x1b" not in text
+        await enter(pilot, "news")
+        await sees(app, "[i]News  One")
+
+
+async def test_it_is_up_and_takes_words_while_loading():
+    loaded = threading.Event()
+
+    @contextmanager
+    def slow(tell):
+        loaded.wait(120)
+        tell("[red]news")
+        yield PARROT
+
+    async with screen(slow) as (app, pilot):
+        await pilot.press(*"ann")
+        await sees(app, "loading…", "» ann")
+        await pilot.press("enter")
+        assert "confirm" not in text_of(app)
+        loaded.set()
+        await sees(app, "confirm Ann", "[red]news")
+
+
+async def test_without_portaudio_or_after_a_bad_turn_the_call_goes_on(monkeypatch):
+    monkeypatch.delitem(sys.modules, "sounddevice", raising=False)
+    monkeypatch.setattr(ctypes.util, "find_library", lambda name: None)
+    async with screen(speech=SpeechSettings()) as (app, pilot):
+        await sees(app, "no sound without PortAudio", "typed words only")
+        await enter(pilot, "fail")
+        await sees(app, "that can't be taken")
+        await enter(pilot, "ann")
+        await sees(app, "confirm Ann", without=["can't be taken"])

@@ -1,0 +1,95 @@
+"""`voicedialer call`, the default command: the dialer on the screen, by microphone or keyboard."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from voicedialer.calllog.records import callee
+from voicedialer.channels.handoff import hand_off
+from voicedialer.cli import options
+from voicedialer.directory import numbers
+from voicedialer.directory.listings import Directory
+from voicedialer.errors import VoiceDialerError
+from voicedialer.monitor.line import Line, Service, Tell
+from voicedialer.monitor.screen import show_screen
+from voicedialer.monitor.window import has_terminal
+from voicedialer.settings import Settings, load_settings
+from voicedialer.text import printable
+from voicedialer.turns import Turn
+
+app = typer.Typer()
+
+
+@app.command()
+def call(
+    directory: options.Sources = None,
+    dial: Annotated[
+        bool, Option("--dial", help="Hand each transfer to this machine's tel: handler.")
+    ] = False,
+    typed: Annotated[
+        bool, Option("--typed", help="Type only, and leave the microphone and loudspeaker alone.")
+    ] = False,
+    manager: options.ManagerName = None,
+    policy: options.PolicyFile = None,
+    engine: options.EngineName = None,
+    model: options.ModelFolder = None,
+    settings: options.SettingsFile = None,
+) -> None:
+    """Say or type a name, and watch the dialer find it."""
+    chosen = load_settings(
+        settings,
+        directory={"sources": directory},
+        dialer={"manager": manager, "policy": policy},
+        speech={"engine": engine, "model": model},
+    )
+    open_dialer = partial(dialer_service, chosen, dial)
+    if has_terminal():
+        show_screen("voicedialer", Line(open_dialer, None if typed else chosen.speech, chosen.log))
+        return
+    from voicedialer.channels.console import converse
+
+    with open_dialer(partial(typer.echo, err=True)) as service:
+        converse(dialog := service.new_dialog())
+        if conclusion := service.conclude(dialog.turn):
+            print(printable(conclusion))
+
+
+@contextmanager
+def dialer_service(settings: Settings, dial: bool, tell: Tell) -> Iterator[Service]:
+    # These load behind the screen, which is up by now.
+    from voicedialer.api import Dialer
+    from voicedialer.directory.watch import watching
+
+    dialer = Dialer(settings)
+    if dial and not dialer.dials:
+        tell(f"--dial is ignored: the {settings.dialer.manager} manager never dials")
+
+    def use(directory: Directory) -> None:
+        dialer.use(directory)
+        tell(f"the directory changed: the next call has its {len(directory):,} listings")
+
+    def conclude(turn: Turn) -> str:
+        if turn.action != "transfer" or not turn.number:
+            return ""
+        number = numbers.shown(turn.number, settings.directory.region)
+        about = " · ".join(filter(None, (callee(turn), turn.phone, number)))
+        if dial and dialer.dials:
+            try:
+                hand_off(numbers.uri(turn.number))
+                return f"Dialling {about}"
+            except VoiceDialerError as error:
+                tell(str(error))
+        return about
+
+    with watching(settings.directory, use, tell, dialer.directory):
+        yield Service(
+            new_dialog=partial(dialer.call, operator=False),
+            recognizer=lambda: dialer.recognizer,
+            about=lambda: f"{len(dialer.directory):,} listings",
+            prompts=dialer.fixed_prompts,
+            conclude=conclude,
+        )

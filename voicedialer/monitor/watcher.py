@@ -1,0 +1,64 @@
+"""Reads the log over and over for the monitor, on a thread, so a slow database stalls no key."""
+
+import threading
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time
+
+from voicedialer.calllog.reader import LoggedCall, Reader, Selection, Summary
+from voicedialer.errors import VoiceDialerError
+
+POLL_SECONDS = 1.0
+PAST_CALLS = 200
+"""How many are listed. Searching finds older ones."""
+
+
+@dataclass(frozen=True)
+class Sighting:
+    calls: list[Summary] = field(default_factory=list)
+    today: Counter[str] = field(default_factory=Counter)
+    opened: LoggedCall | None = None
+    problem: str = ""
+
+
+class Watcher:
+    def __init__(self, reader: Reader) -> None:
+        self.latest = Sighting()
+        self._reader = reader
+        self._search = ""
+        self._opened: str | None = None
+        self._woken = threading.Event()
+        self._stopping = threading.Event()
+
+    def start(self) -> None:
+        threading.Thread(target=self._run, name="monitor", daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._woken.set()
+
+    def search(self, words: str) -> None:
+        self._search = words
+        self._woken.set()
+
+    def follow(self, call: str | None) -> None:
+        self._opened = call
+        self._woken.set()
+
+    def _run(self) -> None:
+        while not self._stopping.is_set():
+            self._woken.clear()
+            try:
+                self.latest = self._look()
+            except VoiceDialerError as error:
+                self.latest = replace(self.latest, problem=str(error))
+            self._woken.wait(POLL_SECONDS)
+
+    def _look(self) -> Sighting:
+        if opened := self._opened:
+            return replace(self.latest, opened=self._reader.call(opened), problem="")
+        midnight = datetime.combine(date.today(), time()).astimezone()
+        return Sighting(
+            self._reader.latest(PAST_CALLS, Selection(search=self._search)),
+            self._reader.totals(Selection(since=midnight)),
+        )
