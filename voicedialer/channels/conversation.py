@@ -56,8 +56,6 @@ class Conversation(Generic[D]):
         """Each turn replaces it with a fork."""
         self.recognizer = recognizer
         """While it is None, only keys and typed words are taken."""
-        self.finished = False
-        """Whether the ending has been spoken."""
         self._voice = voice
         self._executor = executor
         self._on_turn = on_turn
@@ -67,10 +65,17 @@ class Conversation(Generic[D]):
         self._playback = Playback()
         self._inbox: deque[Turn | CallerTurn] = deque([dialog.turn])
         self._draft: Draft[D] | None = None
+        self._committed = False  # The draft answers keys or typed words, which are final.
         self._before: D | None = None  # The dialog before the reply that may yet be taken back.
         self._silence = 0.0
         self._since_caller = 0.0
         self._may_consent = True
+        self._ended = False
+
+    @property
+    def finished(self) -> bool:
+        """Whether the ending has been spoken."""
+        return not self._inbox and self._ended
 
     @property
     def level(self) -> float:
@@ -91,7 +96,6 @@ class Conversation(Generic[D]):
     def say(self, turn: Turn) -> None:
         """Speak a turn that `dialog` made outside, as after a failed transfer, and carry on."""
         self._inbox.append(turn)
-        self.finished = False
 
     def exchange(self, frame: Audio | None) -> Audio:
         """Take the caller's next 20 ms, or None if the input is dead, and give the system's."""
@@ -102,7 +106,7 @@ class Conversation(Generic[D]):
         if self._keypad.pressed:
             self._ear.forget()  # The tones of the keys are not speech.
             if keys := self._keypad.wait(short_answer=self.dialog.listening.answer == "short"):
-                self._prepare(keys)
+                self._prepare(keys, committed=True)
         elif self._ear.is_open:
             self._follow_speech()
         if self._draft and (reply := self._draft.reply) and self._is_due(self._draft, reply):
@@ -110,13 +114,9 @@ class Conversation(Generic[D]):
         self._watch_silence(deaf=deaf)
         return self._play()
 
-    @property
-    def _committed(self) -> bool:
-        """Whether the draft answers keys or typed words, which nothing later can change."""
-        return self._draft is not None and isinstance(self._draft.said, Heard | Keys)
-
     def _read_inbox(self) -> None:
         while self._inbox and not self._committed:
+            self._ended = False
             item = self._inbox.popleft()
             if self.dialog.turn.done and not isinstance(item, Turn):
                 continue
@@ -131,7 +131,7 @@ class Conversation(Generic[D]):
             self._playback.pause()
             if said := self._keypad.press(item.keys) if isinstance(item, Keys) else item:
                 self._keypad = Keypad()
-                self._prepare(said)
+                self._prepare(said, committed=True)
 
     def _follow_speech(self) -> None:
         ear, dialog = self._ear, self._before or self.dialog
@@ -148,7 +148,8 @@ class Conversation(Generic[D]):
             self._since_caller = ear.pause
             self._prepare(ear.audio())
 
-    def _prepare(self, said: CallerTurn | Audio) -> None:
+    def _prepare(self, said: CallerTurn | Audio, *, committed: bool = False) -> None:
+        self._committed = committed
         dialog = self._before or self.dialog
         self._draft = Draft(dialog, said, self.recognizer, self._voice, self._executor)
 
@@ -166,7 +167,7 @@ class Conversation(Generic[D]):
         return paused or self._ear.seconds >= patience.longest
 
     def _deliver(self, draft: Draft[D], reply: Reply[D]) -> None:
-        committed, self._draft = self._committed, None
+        committed, self._committed, self._draft = self._committed, False, None
         if reply.problem:
             self._on_problem(reply.problem)
         if reply.dialog is None or self._is_false_alarm(draft, reply):
@@ -188,9 +189,9 @@ class Conversation(Generic[D]):
 
     def _is_false_alarm(self, draft: Draft[D], reply: Reply[D]) -> bool:
         """A sound without words is no reason to drop a prompt, but it does stop a transfer."""
-        if not reply.wordless or draft.audio is None or self.dialog.turn.action == "announce":
-            return False
-        return not self._playback.ended
+        announced = "announce" in (self.dialog.turn.action, draft.before.turn.action)
+        noise = reply.wordless and draft.audio is not None and not reply.problem
+        return noise and not announced and not self._playback.ended
 
     def _speak(self, turn: Turn, opening: Audio | None = None) -> None:
         sounds: list[Audio | Future[Audio]] = [] if opening is None else [opening]
@@ -212,7 +213,7 @@ class Conversation(Generic[D]):
             self._before = None
         if self._before is None:
             self._ear.forget()
-        self.finished = turn.done and self._playback.ended
+        self._ended = turn.done and self._playback.ended
         patience = CONSENT_SECONDS if turn.action == "announce" else SILENCE_SECONDS
         if not self._voice:
             patience += READING_SECONDS * len(turn.prompt)

@@ -19,7 +19,7 @@ def frames(seconds: float) -> int:
 
 def to_pcm(audio: Audio) -> bytes:
     """16-bit samples in the machine's byte order."""
-    return (audio.clip(-1, 1) * _FULL_SCALE).astype(np.int16).tobytes()
+    return bytes((audio.clip(-1, 1) * _FULL_SCALE).astype(np.int16).data)
 
 
 def from_pcm(pcm: bytes | bytearray | memoryview) -> Audio:
