@@ -12,10 +12,10 @@ from voicedialer.files import SAMPLE_DIRECTORY
 FIRST_NAME_OFFSET = 25
 LAST_NAME_OFFSET = 8
 SITE_OFFSET = 4
-RARE_SURNAMES = 0.72
-"""The share of surnames that are put together from syllables."""
-LINKED_SURNAMES = 0.25
-"""The share of those that have a middle syllable."""
+# The shares of names that are put together from syllables, and of those that have a middle one.
+RARE_FIRST_NAMES = 0.2
+RARE_SURNAMES = 0.75
+LINKED = 0.5
 PHONE_SHARES = {("office",): 0.55, ("office", "mobile"): 0.32, ("mobile",): 0.08, (): 0.05}
 
 _Item = TypeVar("_Item")
@@ -25,14 +25,17 @@ def generate(size: int, seed: int) -> Directory:
     """The same size and seed always give the same directory."""
     rng = random.Random(seed)
     words = tomllib.loads(SAMPLE_DIRECTORY.with_name("vocabulary.toml").read_text("utf-8"))
-    stems, links, endings = (words[key].split() for key in ("stems", "links", "endings"))
+    stems, links, first_endings, last_endings = (
+        words[key].split() for key in ("stems", "links", "first_endings", "last_endings")
+    )
 
     def ranked(items: Sequence[_Item], offset: int) -> list[_Item]:
         return rng.choices(items, [1 / (rank + offset) for rank in range(len(items))], k=size)
 
-    def rare_surname() -> str:
-        link = rng.choice(links) if rng.random() < LINKED_SURNAMES else ""
-        return f"{rng.choice(stems)}{link}{rng.choice(endings)}"
+    def rare(endings: list[str]) -> str:
+        ending = rng.choice(endings)
+        linked = rng.random() < LINKED and ending[0] not in "aeiou"
+        return f"{rng.choice(stems)}{rng.choice(links) if linked else ''}{ending}"
 
     people = zip(
         ranked(words["first_names"].split(), FIRST_NAME_OFFSET),
@@ -46,8 +49,8 @@ def generate(size: int, seed: int) -> Directory:
     return Directory.of(
         Listing(
             id=f"p{row}",
-            first_name=first,
-            last_name=rare_surname() if rng.random() < RARE_SURNAMES else last,
+            first_name=rare(first_endings) if rng.random() < RARE_FIRST_NAMES else first,
+            last_name=rare(last_endings) if rng.random() < RARE_SURNAMES else last,
             city=city,
             state=state,
             department=department,
