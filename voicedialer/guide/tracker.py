@@ -26,6 +26,8 @@ class Evidence:
     denied: Belief = field(default_factory=dict)
     yes: float = 0.0
     no: float = 0.0
+    waived: float = 0.0
+    """That the slot asked about doesn't matter."""
 
 
 class Question(NamedTuple):
@@ -67,6 +69,8 @@ class Rules:
                 power = self.changed_power if sum(before.values()) > 0.5 else self.new_power
             support = {value: p**power for value, p in evidence.informed.get(slot, {}).items()}
             doubt = dict(evidence.denied.get(slot, {}))
+            if slot == asked and evidence.waived:
+                doubt |= dict.fromkeys(before, evidence.waived)
             if slot == asked and offered is not None:
                 support[offered] = _either(support.get(offered, 0), evidence.yes**self.yes_power)
                 doubt[offered] = _either(doubt.get(offered, 0), evidence.no**self.no_power)

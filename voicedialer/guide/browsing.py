@@ -1,0 +1,137 @@
+"""The services that tell what is on."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from voicedialer.guide.answers import PROMPTS, Answer, Memory, Request
+from voicedialer.guide.catalogue import SUBJECTS
+from voicedialer.guide.names import unlabelled
+from voicedialer.guide.schedule import Programme
+from voicedialer.guide.times import PARTS, Window, moment_name, window
+
+TOLD_AT_ONCE = 3
+LONGEST_DESCRIPTION = 400
+
+
+def search(request: Request) -> tuple[list[Programme], str]:
+    """The programmes, best first, and what to say if they are not quite what was asked for."""
+    slots, catalogue, now = request.slots, request.catalogue, request.now
+    channel = slots.get("channel")
+    if channel and channel not in catalogue.by_channel:
+        known = channel in catalogue.channels
+        return [], PROMPTS.say("empty_channel" if known else "no_channel", channel=channel)
+    asked = window(slots.get("day"), slots.get("time"), now)
+    if slots.keys() & SUBJECTS:
+        return _showings(request, asked)
+    if asked.start >= catalogue.ends:
+        return [], PROMPTS.say("too_late", when=moment_name(catalogue.ends, now))
+    if asked.end is None and not asked.fresh:
+        asked = Window(now, now)
+    if asked.end and asked.end < catalogue.begins:
+        return [], PROMPTS.say("too_early", when=moment_name(catalogue.begins, now))
+    found = catalogue.lineup(channel, asked) if channel else catalogue.across(asked)
+    if not found:
+        return [], PROMPTS.say("nothing")
+    return found, PROMPTS.say("not_then") if asked.end and found[0].start > asked.end else ""
+
+
+def _showings(request: Request, asked: Window) -> tuple[list[Programme], str]:
+    slots, catalogue = request.slots, request.catalogue
+    anywhere = {slot: value for slot, value in slots.items() if slot != "channel"}
+    onwards = Window(request.now, None)
+    attempts = [
+        (slots, asked, ""),
+        (slots, Window(max(asked.start, request.now), None), PROMPTS.say("not_then")),
+        (slots, onwards, PROMPTS.say("not_then")),
+        (anywhere, asked, PROMPTS.say("not_there")),
+        (anywhere, onwards, PROMPTS.say("not_there")),
+    ]
+    for wanted, during, remark in attempts:
+        if found := catalogue.find(wanted, during):
+            return found, remark
+    subject = ", ".join(slots[slot] for slot in SUBJECTS if slot in slots)
+    if catalogue.knows(slots):
+        return [], PROMPTS.say("no_more_showings", subject=subject)
+    lacking = "genre" in slots and not catalogue.by_genre
+    return [], PROMPTS.say("no_genres" if lacking else "not_listed", subject=subject)
+
+
+def tell(request: Request, found: Sequence[Programme], remark: str = "") -> Answer:
+    """One channel or title at one time has one best answer. A wider question gets a few."""
+    narrow = request.slots.keys() & {"channel", "title"} and request.slots.get("time") not in PARTS
+    told = found[: 1 if narrow else TOLD_AT_ONCE]
+    prompt = " ".join([remark, *map(request.showing, told)]).strip()
+    memory = Memory(request.slots, found, len(told), reminders=request.memory.reminders)
+    return Answer(prompt, memory, found)
+
+
+def find(request: Request) -> Answer:
+    return tell(request, *search(request))
+
+
+def when(request: Request) -> Answer:
+    """ "When is it on?" is about the programme last named."""
+    if request.slots.keys() & SUBJECTS:
+        return find(request)
+    if not request.memory.results:
+        return Answer("", request.memory, missing="title")
+    title = unlabelled(request.memory.results[0].title)
+    return find(replace(request, slots={**request.slots, "title": title}))
+
+
+def meant(request: Request) -> tuple[Sequence[Programme], str]:
+    """The programmes that the request names or, if it names none, those of the last answer."""
+    return search(request) if request.slots else (request.memory.results, "")
+
+
+def describe(request: Request) -> Answer:
+    found, remark = meant(request)
+    if not found:
+        return Answer(remark, request.memory, missing=None if remark else "title")
+    programme = found[0]
+    text = programme.description
+    if len(text) > LONGEST_DESCRIPTION:
+        text = text[:LONGEST_DESCRIPTION]
+        text = text[: text.rfind(". ") + 1] or text.rpartition(" ")[0] + "..."
+    episode = PROMPTS.say("episode", episode=programme.episode) if programme.episode else ""
+    parts = [remark, request.showing(programme), episode, text or PROMPTS.say("no_description")]
+    slots = request.slots or request.memory.slots
+    memory = Memory(slots, found, 1, bool(request.slots), request.memory.reminders)
+    return Answer(" ".join(filter(None, parts)), memory, found)
+
+
+def after(request: Request) -> Answer:
+    """What follows a programme on its channel, or what begins after a time."""
+    slots, now = request.slots, request.now
+    if slots.keys() & SUBJECTS:
+        before, remark = search(request)
+        if not before:
+            return tell(request, [], remark)
+        channel, moment = before[0].channel, before[0].stop
+    elif slots.keys() & {"day", "time"} and slots.get("time") != "next":
+        asked = window(slots.get("day"), slots.get("time"), now)
+        channel, moment = slots.get("channel", ""), asked.start
+    elif request.memory.results:
+        last = request.memory.results[0]
+        channel, moment = slots.get("channel", last.channel), last.stop
+    else:
+        return find(replace(request, slots={**slots, "time": "next"}))
+    onwards = Window(moment, None, fresh=True)
+    catalogue = request.catalogue
+    found = catalogue.lineup(channel, onwards) if channel else catalogue.across(onwards)
+    if not found:
+        return Answer(PROMPTS.say("nothing_after"), request.memory)
+    # A follow-up such as "what about BBC Two?" is now about this later time.
+    start = found[0].start.astimezone(now.tzinfo)
+    slots = {"day": start.date().isoformat(), "time": f"{start:%H:%M}"}
+    return tell(replace(request, slots=slots | ({"channel": channel} if channel else {})), found)
+
+
+def more(request: Request) -> Answer:
+    """The results that have not been read out. "What else is on ITV?" is a new question."""
+    memory = request.memory
+    if not memory.slots.items() >= request.slots.items() or not memory.results:
+        return find(request)
+    if rest := memory.results[memory.told :]:
+        return tell(replace(request, slots=memory.slots), rest)
+    return Answer(PROMPTS.say("no_more"), memory)

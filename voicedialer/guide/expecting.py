@@ -1,0 +1,34 @@
+"""What the recogniser should listen for: everyday phrases around one name from the listings."""
+
+from voicedialer.guide.catalogue import Catalogue
+from voicedialer.guide.names import unlabelled
+from voicedialer.guide.numerals import cardinal, in_digits, written
+from voicedialer.guide.understanding import commands
+from voicedialer.guide.vocabulary import Vocabulary
+from voicedialer.listening import Listening, Pattern, Phrases, Slot
+
+TYPICAL_NAME = -11.0
+"""The log probability that each title or actor has before the audio is heard."""
+
+
+def listenings(catalogue: Catalogue, vocabulary: Vocabulary) -> tuple[Listening, Listening]:
+    """For a request, and for the answer to a yes or no question."""
+    forms = vocabulary.forms
+    # A recogniser may write "BBC two", "BBC 2" or "BBC2".
+    numbered = {in_digits(form) for form in forms["channel"]}
+    channels = forms["channel"] | numbered | {form.replace(" ", "") for form in numbered}
+    numbers = [f"{n}" for n in range(60)] + [f"{n:02}" for n in range(10)]
+    clock = [*numbers, *map(cardinal, numbers), "oclock", "half", "past", "quarter"]
+    clock += [f"{number}{half}" for number in numbers for half in ("am", "pm")]
+    everyday = Phrases.of([*forms["everyday"], *forms["genre"], *channels, *clock])
+    titles = map(written, map(unlabelled, catalogue.by_title))
+    names = Phrases.of([*forms["title"], *titles, *forms["actor"]], TYPICAL_NAME)
+    around = Slot(everyday, optional=True, repeats=True)
+    command = Slot(Phrases.of(commands()))
+    patterns = (
+        Pattern((command,)),
+        Pattern((Slot(everyday, repeats=True),)),
+        Pattern((around, Slot(names), around)),
+    )
+    corrections = (Pattern((command, around)), Pattern((command, around, Slot(names), around)))
+    return Listening(patterns), Listening(patterns + corrections, answer="short")

@@ -1,0 +1,126 @@
+"""From an N-best list to the tracker's evidence."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from voicedialer.guide.catalogue import SUBJECTS
+from voicedialer.guide.numerals import in_words
+from voicedialer.guide.parsing import Parse, Parser
+from voicedialer.guide.summary import INTENTION
+from voicedialer.guide.times import settled
+from voicedialer.guide.tracker import Evidence, Question
+from voicedialer.language import grammar
+from voicedialer.turns import Heard
+
+MOST_HYPOTHESES = 8
+MOST_WORDS = 40
+MARGIN = 9.0
+"""A hypothesis further behind the best than this, in nats, is not read."""
+SHARPNESS = 4.0
+"""How much a parse's cost counts against the other parses of the same words."""
+CONFIDENCE = 1.6
+"""How much a hypothesis's score counts against the other hypotheses."""
+FAINTEST = 0.01
+
+REQUEST, ANSWER, UNCLEAR = "request", "answer", "unclear"
+
+
+class _Act(NamedTuple):
+    kind: str
+    slots: dict[str, str]
+
+
+class Understood(NamedTuple):
+    kind: str
+    """The likeliest: a command, a whole request, an answer to the question, or unclear."""
+    evidence: Evidence
+
+
+def commands() -> dict[str, str]:
+    """The meaning of each phrase that is a whole turn."""
+    common = grammar.meanings(grammar.load("common")["commands"])
+    # These cancel a reminder, where the dialer would hang up.
+    common = {phrase: kind for phrase, kind in common.items() if not phrase.startswith("cancel")}
+    return common | grammar.meanings(grammar.load("guide")["commands"])
+
+
+class Understander:
+    def __init__(self, parser: Parser, intentions: Sequence[str]) -> None:
+        self._parser = parser
+        self._intentions = intentions
+        self._commands = commands()
+        courtesy = grammar.load("common")["courtesy"]
+        openers, closers = (_any_of(grammar.phrases(courtesy[k])) for k in ("openers", "closers"))
+        self._courtesy = re.compile(rf"^(?:(?:{openers}) )+|(?: (?:{closers}))$")
+        answers = (phrase for phrase, kind in self._commands.items() if kind in ("yes", "no"))
+        self._yes_or_no = re.compile(rf"({_any_of(answers)}) (.*)")
+
+    def understand(self, heard: Heard, question: Question) -> Understood:
+        hypotheses = heard.hypotheses[:MOST_HYPOTHESES]
+        if not hypotheses or not in_words(hypotheses[0].text):
+            return Understood(UNCLEAR, Evidence())
+        readings = [
+            (hypothesis.score, list(self._read(in_words(hypothesis.text), question)))
+            for hypothesis in hypotheses
+            if hypothesis.score > hypotheses[0].score - MARGIN
+        ] or [(0.0, list(self._read(in_words(hypotheses[0].text), question)))]
+        # Words that make a plain request are likelier to be what was said.
+        weights = _normalised([CONFIDENCE * (score - acts[0][0]) for score, acts in readings])
+        kinds: dict[str, float] = defaultdict(float)
+        informed: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+        for weight, (_, acts) in zip(weights, readings, strict=True):
+            shares = _normalised([-SHARPNESS * cost for cost, _ in acts])
+            for share, (_, act) in zip(shares, acts, strict=True):
+                kinds[act.kind] += weight * share
+                for slot, value in act.slots.items():
+                    informed[slot][value] += weight * share
+        plain = {
+            slot: {value: min(p, 1.0) for value, p in values.items() if p >= FAINTEST}
+            for slot, values in informed.items()
+            if max(values.values()) >= FAINTEST
+        }
+        kind = max(kinds, key=kinds.__getitem__)
+        yes, no, waived = (min(kinds[answer], 1.0) for answer in ("yes", "no", "waive"))
+        return Understood(kind, Evidence(plain, {}, yes, no, waived))
+
+    def _read(self, text: str, question: Question) -> Iterator[tuple[float, _Act]]:
+        bare = self._courtesy.sub("", text)
+        if command := self._commands.get(text) or self._commands.get(bare):
+            yield 0.0, _Act(command, {})
+            return
+        prefix = self._yes_or_no.fullmatch(bare) if question.value else None
+        words = (prefix[2] if prefix else text).split()[:MOST_WORDS]
+        asked = question.slot if question.slot != INTENTION else None
+        for parse in self._parser.parse(words, asked):
+            act = self._act(parse, words, answering=asked is not None)
+            yield parse.cost, act._replace(kind=self._commands[prefix[1]]) if prefix else act
+
+    def _act(self, parse: Parse, words: Sequence[str], *, answering: bool) -> _Act:
+        slots = dict(parse.slots)
+        if time := settled(slots.pop("clock", None), slots.pop("part", None)):
+            slots["time"] = time
+        intention = next((name for name in self._intentions if name in parse.cues), None)
+        if intention is None and (answering or not slots):
+            return _Act(ANSWER if slots else UNCLEAR, slots)
+        if intention is None:
+            goes_on = words[0] in ("and", "or") or slots.keys() <= {"day", "time"}
+            intention = "follow_up" if goes_on and not words[0].startswith("wh") else "find"
+        elif intention == "when" and slots.keys() & SUBJECTS:
+            intention = "find"
+        elif intention == "forget_all" and slots:
+            intention = "forget"
+        elif intention == "find" and not slots and len(parse.shaky) * 2 >= len(words):
+            return _Act(UNCLEAR, {})
+        return _Act(REQUEST, slots | {INTENTION: intention})
+
+
+def _any_of(phrases: Iterable[str]) -> str:
+    return "|".join(sorted(phrases, key=len, reverse=True))
+
+
+def _normalised(scores: Sequence[float]) -> list[float]:
+    odds = [math.exp(score - max(scores)) for score in scores]
+    return [each / sum(odds) for each in odds]

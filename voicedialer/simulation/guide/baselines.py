@@ -1,0 +1,57 @@
+"""The handcrafted selectors that the learned policy is compared with."""
+
+from itertools import product
+from random import Random
+
+from voicedialer.guide.summary import INTENTION, REPEAT, SUBMIT, MetaAction, accepted
+from voicedialer.guide.tracker import Belief, leader
+from voicedialer.simulation.guide.dialogs import ARGUMENTS, Selector, measure
+from voicedialer.simulation.guide.user import Channel
+
+SUBMIT_ABOVE = (0.5, 0.6, 0.7, 0.8, 0.9)
+CONFIRM_ABOVE = (0.5, 0.7, 1.0)
+
+
+def always_submit(belief: Belief) -> MetaAction:
+    return SUBMIT
+
+
+class AlwaysConfirm:
+    """Confirms each value that it would submit, once."""
+
+    def __init__(self) -> None:
+        self._confirmed: set[tuple[str, str]] = set()
+
+    def __call__(self, belief: Belief) -> MetaAction:
+        for item in accepted(belief, ARGUMENTS).items():
+            if item not in self._confirmed:
+                self._confirmed.add(item)
+                return MetaAction("confirm", item[0])
+        self._confirmed.clear()
+        return SUBMIT
+
+
+def thresholds(submit_above: float, confirm_above: float) -> Selector:
+    """Asks about a slot that is in doubt, and for the whole request again if several are."""
+
+    def select(belief: Belief) -> MetaAction:
+        intention = leader(belief[INTENTION])
+        doubts = [
+            (slot, best)
+            for slot in (INTENTION, *ARGUMENTS.get(intention or "", ()))
+            if (values := belief.get(slot)) is not None
+            if (best := max(values.values(), default=0)) < submit_above
+            if slot == INTENTION or 1 - sum(values.values()) < submit_above
+        ]
+        if len(doubts) != 1:
+            return REPEAT if doubts else SUBMIT
+        [(slot, best)] = doubts
+        return MetaAction("confirm" if best > confirm_above else "request", slot)
+
+    return select
+
+
+def tuned_thresholds(channel: Channel, dialogs: int, seed: str) -> Selector:
+    """The best of a grid, with each pair tried on the same dialogs."""
+    grid = (thresholds(*pair) for pair in product(SUBMIT_ABOVE, CONFIRM_ABOVE))
+    return max(grid, key=lambda select: measure(select, channel, dialogs, Random(seed)).reward)
