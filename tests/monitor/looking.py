@@ -11,7 +11,7 @@ def text_of(app):
 
 async def sees(app, *wanted, without=()):
     """Wait until the screen shows all of `wanted` and none of `without`, and return its text."""
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + 10
     while True:
         await asyncio.sleep(0.02)
         text = text_of(app)
