@@ -6,6 +6,8 @@ phonenumbers is imported where it is used: a North American directory loads with
 import re
 from decimal import Decimal
 
+from anyascii import anyascii
+
 LONGEST_BARE_EXTENSION = 5
 """More digits than this, with no "x" before them, are more likely a number that lost some."""
 
@@ -50,9 +52,12 @@ def parse_extension(written: str) -> str:
     raise UnusableNumberError("is not a run of up to ten digits")
 
 
-def _undo_spreadsheet(written: str) -> str:
-    from anyascii import anyascii
+def extension_of(number: str) -> str:
+    """The digits to key once the number has answered, if any."""
+    return number.partition(_EXTENSION)[2]
 
+
+def _undo_spreadsheet(written: str) -> str:
     text = _WRAPPED.sub(r"\1", " ".join(anyascii(written).split()))
     if whole := _WHOLE_FLOAT.fullmatch(text):
         return whole[1].replace(",", "")

@@ -1,0 +1,85 @@
+"""What address books call each thing: column headers, LDAP attributes and the labels of phones."""
+
+import re
+from functools import lru_cache
+from typing import Literal
+
+from voicedialer.text import fold
+
+Field = Literal[
+    "id", "email", "name", "first_name", "middle_name", "last_name", "suffix", "company",
+    "aliases", "nickname", "former_name", "pronunciation", "phonetic_first", "phonetic_last",
+    "city", "state", "department",
+    "office", "phone", "main", "mobile", "home", "other", "extension",
+    "hidden", "visible", "disabled", "enabled",
+]  # fmt: skip
+NAME_FIELDS: frozenset[Field] = frozenset({"name", "first_name", "last_name"})
+
+YES = frozenset({"yes", "y", "true", "t", "1", "1.0", "x", "on"})
+NO = frozenset({"no", "n", "false", "f", "0", "0.0", "off"})
+
+# Patterns for a header in lower case, without spaces or punctuation. Where a source has two
+# headers for one field, the earlier pattern is the better.
+_HEADERS: dict[Field, str] = {
+    "id": "id objectid (employee|staff|user)(id|number|no) samaccountname uid",
+    "email": "(primary|work)?e?mail(address)? email1value userprincipalname",
+    "first_name": "(first|given|fore|christian)(names?)? fname",
+    "middle_name": "(middle|additional)names?",
+    "last_name": "(last|family)(name)? surname sn lname",
+    "suffix": "(name)?suffix generationqualifier",
+    "name": "displayname (full|contact|employee|staff)?name cn commonname employee person contact",
+    "company": "company(name)? organi[sz]ation(1?name)? o",
+    "aliases": "aliases alias aka alsoknownas othernames?",
+    "nickname": "(mozilla|xmozilla|eduperson)?nicknames? preferred(first)?name knownas",
+    "former_name": "(maiden|former|birth|previous)(last|sur)?name",
+    "pronunciation": "pronunciation pronounced phonetic(name)? msdsphoneticdisplayname yominame",
+    "phonetic_first": "(msds)?phoneticfirstname givennameyomi",
+    "phonetic_last": "(msds)?phoneticlastname familynameyomi",
+    "city": "(business|work|office)?(city|town) l locality(name)? location site",
+    "state": "(business|work|office)?(state|province|stateprovince) st region",
+    "department": "(organi[sz]ation1?)?department(name)? dept division team ou",
+    "extension": "(phone|office|work)?(extension|extn?)(number|no)? ipphone",
+    "hidden": "(?!not|un).*(hidden|hide).* (is)?(unlisted|private|exdirectory|donotlist)",
+    "visible": "(is)?(visible|listed|public) show(indirectory|inaddresslist)?",
+    "disabled": "(is|account|login)?disabled inactive nsaccountlock",
+    "enabled": "(is|account)?(enabled|active)",
+}
+_PATTERNS = [(field, re.compile(each)) for field, all in _HEADERS.items() for each in all.split()]
+
+# The first kind that a label mentions is its kind: a "work fax" is a fax, and is never dialled.
+_PHONE_LABELS: dict[Field, str] = {
+    "other": "fax|facsimile|pager|assistant|modem|telex|emergency",
+    "home": "home|private|personal",
+    "mobile": "mobile|mob|cellular|cell|iphone",
+    "main": "main|company|switchboard",
+    "office": "office|work|business|direct|desk",
+}
+_PHONE_WORDS = "telephone|phones?|tel|ph|number|num|no|landline|line|dial|did|ddi"
+_PHONE_HEADER = re.compile(
+    rf"(?=.*(?:{_PHONE_WORDS}|mob|cell|fax|pager|office|work|direct))(?!(?:no|num|line)$)"
+    rf"(?:{'|'.join(_PHONE_LABELS.values())}|{_PHONE_WORDS}|primary|contact|other|\d)+"
+)
+_LONGEST_HEADER = 60
+
+
+def squash(header: str) -> str:
+    return fold(header[:_LONGEST_HEADER]).replace(" ", "")
+
+
+@lru_cache(maxsize=1024)
+def field_of(header: str) -> tuple[int, Field] | None:
+    """The field that a header or an attribute holds, after its rank among that field's headers."""
+    plain = squash(header)
+    for rank, (field, pattern) in enumerate(_PATTERNS):
+        if pattern.fullmatch(plain):
+            return rank, field
+    if _PHONE_HEADER.fullmatch(plain):
+        return int(plain.startswith("other")), phone_field(plain)
+    return None
+
+
+@lru_cache(maxsize=1024)
+def phone_field(label: str) -> Field:
+    """The kind of phone that a label such as "WORK,VOICE" or "Home Fax" stands for."""
+    kinds = (field for field, words in _PHONE_LABELS.items() if re.search(words, label.lower()))
+    return next(kinds, "phone")

@@ -1,0 +1,1 @@
+"""One reader a format. Each yields entries, and remarks on what it could not make an entry of."""
