@@ -22,7 +22,7 @@ class Address(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> Self:
         found = _ADDRESS.fullmatch(text)
-        if not found or (port := int(found[3] or SIP_PORT)) > 0xFFFF:
+        if not found or text.isdigit() or (port := int(found[3] or SIP_PORT)) > 0xFFFF:
             raise ValueError("write it as HOST:PORT, such as 127.0.0.1:5060 or [::1]:5060")
         return cls(found[1] or found[2], port)
 

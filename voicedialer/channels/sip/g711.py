@@ -20,7 +20,7 @@ _LOW_PASS = (
 
 def _levels(law: int) -> Audio:
     pcm = np.frombuffer(get_codec(law).decode(bytes(range(256))), "<i2")
-    return (pcm * (_POLARITY[law] / _FULL_SCALE)).astype(np.float32)
+    return np.asarray(pcm * (_POLARITY[law] / _FULL_SCALE), np.float32)
 
 
 def _codes(levels: Audio) -> NDArray[np.uint8]:

@@ -67,7 +67,12 @@ class JitterBuffer:
             wanted -= len(piece)
         return pieces[0] if len(pieces) == 1 else np.concatenate(pieces)
 
+    def _discard_played(self) -> None:
+        while self._packets and self._packets[0][0] < self._head:
+            del self._packets[0]
+
     def _catch_up(self) -> None:
+        self._discard_played()
         backlog = self._packets[-1][0] - self._head if self._packets else 0
         self._behind = self._behind + 1 if backlog > self._delay + SPARE else 0
         if self._behind > BEHIND_FRAMES:
@@ -76,8 +81,7 @@ class JitterBuffer:
                 self._head += len(samples)
 
     def _next(self, most: int) -> Audio:
-        while self._packets and self._packets[0][0] < self._head:
-            del self._packets[0]
+        self._discard_played()
         if not self._packets:
             self._waited += most
             return self._conceal(most)
@@ -85,7 +89,8 @@ class JitterBuffer:
         # Time spent waiting has already stood in for that much of a gap.
         self._head += min(start - self._head, self._waited)
         self._waited = 0
-        if start - self._head > MOST_DELAY + SPARE:  # The sender's clock has jumped.
+        if start - self._head > MOST_DELAY + SPARE:  # An outage, or a jump of the sender's clock.
+            self.missing += start - self._delay - self._head
             self._head = start - self._delay
         if gap := min(start - self._head, most):
             self._head += gap

@@ -64,6 +64,8 @@ class Leg:
 
     def answer(self, request: SipRequest) -> Reply:
         """The reply to the first INVITE, or to any request within the call."""
+        if self._closed and request.method not in ("BYE", "NOTIFY"):
+            return Reply(481)
         sequence = request.cseq.seq if request.cseq else 0
         # The NOTIFY that ends a transfer matters even if a later request overtook it.
         if sequence < self._theirs and request.method != "NOTIFY":

@@ -4,7 +4,7 @@ import re
 from ipaddress import ip_address
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, SecretStr, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, model_validator
 
 from voicedialer.channels.sip.addresses import Address
 from voicedialer.channels.sip.hours import OpeningHours
@@ -34,8 +34,8 @@ def _pattern(text: str) -> str:
     return text
 
 
-def _dialable(text: str) -> str:
-    number = re.sub(r"[ ().-]", "", text)
+def _dialable(written: object) -> str:
+    number = re.sub(r"[ ().-]", "", str(written))
     if not re.fullmatch(r"\+?[0-9*]{1,20}", number):
         raise ValueError('write an extension such as "0", or a number such as "+1 214 555 0100"')
     return number
@@ -64,9 +64,7 @@ class SipSettings(Section):
     auth_username: str | None = Field(None, pattern=r"^[a-zA-Z0-9.+*_~@-]+$")
     password: SecretStr | None = None
 
-    operator: Annotated[str, AfterValidator(_dialable)] | None = Field(
-        None, coerce_numbers_to_str=True
-    )
+    operator: Annotated[str, BeforeValidator(_dialable)] | None = None
     hours: OpeningHours | None = None
     number_address: AddressPattern = "sip:{number}@{pbx}"
     extension_address: AddressPattern = "sip:{number}@{pbx}"
