@@ -83,11 +83,13 @@ class Line:
         return self.worker.now * FRAME_SECONDS
 
     def step(self, frame):
+        only_echo = False
         if frame is not None:
             frame = (frame + self._random.normal(0, self.hiss, FRAME)).astype(np.float32)
-            frame = self.room.record(frame, self.played[-1]) if self.room else frame
+            if self.room:
+                frame, only_echo = self.room.record(frame, self.played[-1])
         self.worker.tick()
-        self.played.append(self.conversation.exchange(frame))
+        self.played.append(self.conversation.exchange(frame, only_echo=only_echo))
 
     def hear(self, audio):
         for frame in np.pad(audio, (0, -len(audio) % FRAME)).reshape(-1, FRAME):

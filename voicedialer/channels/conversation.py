@@ -97,11 +97,14 @@ class Conversation(Generic[D]):
         """Speak a turn that `dialog` made outside, as after a failed transfer, and carry on."""
         self._inbox.append(turn)
 
-    def exchange(self, frame: Audio | None) -> Audio:
-        """Take the caller's next 20 ms, or None if the input is dead, and give the system's."""
+    def exchange(self, frame: Audio | None, *, only_echo: bool = False) -> Audio:
+        """Take the caller's next 20 ms, or None if the input is dead, and give the system's.
+
+        `only_echo` is an echo canceller's verdict on the frame.
+        """
         self._since_caller += FRAME_SECONDS
         deaf = frame is None or self.recognizer is None
-        self._ear.hear(QUIET if frame is None else frame)
+        self._ear.hear(QUIET if frame is None else frame, only_echo=only_echo)
         self._read_inbox()
         if self._keypad.pressed:
             self._ear.forget()  # The tones of the keys are not speech.

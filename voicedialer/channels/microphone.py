@@ -29,7 +29,7 @@ class Microphone:
         self._told: set[str] = set()
         self._conversation: Conversation[Any] | None = None
         self._stream: Any = None
-        self._clean: Callable[[Audio, Audio], Audio] | None = None
+        self._clean: Callable[[Audio, Audio], tuple[Audio, bool]] | None = None
         self._played = QUIET
         self._last_frame = 0.0
         self._exchanging = Lock()
@@ -63,9 +63,11 @@ class Microphone:
     def _exchange(self, frame: Audio | None) -> Audio:
         with self._exchanging:
             self._last_frame = time.monotonic()
+            only_echo = False
             if frame is not None and self._clean:
-                frame = self._clean(frame, self._played)
-            self._played = self._conversation.exchange(frame) if self._conversation else QUIET
+                frame, only_echo = self._clean(frame, self._played)
+            current = self._conversation
+            self._played = current.exchange(frame, only_echo=only_echo) if current else QUIET
             return self._played
 
     def _keep(self) -> None:

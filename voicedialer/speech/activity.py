@@ -21,36 +21,62 @@ BELOW_PEAK_DB = 32.0
 FLOOR_SECONDS = 1.5
 PEAK_DECAY_DB = 0.3
 """In each frame."""
+LONGEST_HISS = frames(0.3)
+"""The "s" of "yes" lies above the voice's band. Hiss is speech only this soon after a voice."""
 
 _AGGRESSIVENESS = 1
 _METER_DB = 60.0
 _WINDOW = np.hanning(FRAME + 2)[1:-1].astype(np.float32)
-_BAND = slice(250 * FRAME // RATE, 3500 * FRAME // RATE)
-"""Hum lies below it, and much of a clatter or a hiss above."""
+_EDGES = [hertz * FRAME // RATE for hertz in (250, 3500, 7500)]
 _SCALE = 2 / (FRAME * float(_WINDOW @ _WINDOW))
 
 
 class VoiceActivity:
     def __init__(self) -> None:
         self._detector = webrtcvad.Vad(_AGGRESSIVENESS)
-        self._recent: deque[float] = deque(maxlen=frames(FLOOR_SECONDS))
-        self._power = 0.0
+        self._voice, self._hiss = _Floor(), _Floor()
         self._peak = FAINTEST_DB
+        self._hiss_left = 0
         self.level = 0.0
         """The latest frame's loudness from 0 to 1, for a meter."""
 
     def is_voiced(self, frame: Audio) -> bool:
-        band = np.fft.rfft(frame * _WINDOW)[_BAND]
-        power = float(np.vdot(band, band).real) * _SCALE
-        loudness = _decibels(power)
-        self.level = min(1.0, max(0.0, 1 + loudness / _METER_DB))
-        # The floor is the minimum of a smoothed power, which one faint frame can't drag down.
-        self._power = (self._power + power) / 2 if self._recent else power
-        self._recent.append(self._power)
-        self._peak = max(loudness, self._peak - PEAK_DECAY_DB)
-        floor = _decibels(min(self._recent))
-        needed = max(FAINTEST_DB, floor + ABOVE_FLOOR_DB, self._peak - BELOW_PEAK_DB)
-        return bool(self._detector.is_speech(to_pcm(frame), RATE)) and loudness > needed
+        voice, hiss = _powers(frame)
+        self._voice.add(voice)
+        self._hiss.add(hiss)
+        self.level = min(1.0, max(0.0, 1 + _decibels(voice) / _METER_DB))
+        self._peak = max(_decibels(voice), self._peak - PEAK_DECAY_DB)
+        least = max(FAINTEST_DB, self._peak - BELOW_PEAK_DB)
+        if self._detector.is_speech(to_pcm(frame), RATE) and self._voice.is_under(voice, least):
+            self._hiss_left = LONGEST_HISS
+            return True
+        hissing = self._hiss_left > 0 and self._hiss.is_under(hiss, least)
+        self._hiss_left = self._hiss_left - 1 if hissing else 0
+        return hissing
+
+    def stands_out(self, frame: Audio) -> bool:
+        """Whether another version of the latest frame is above the noise floor too."""
+        voice, hiss = _powers(frame)
+        return self._voice.is_under(voice) or self._hiss.is_under(hiss)
+
+
+class _Floor:
+    """The recent minimum of a band's power, smoothed so that one faint frame can't drag it down."""
+
+    def __init__(self) -> None:
+        self._recent: deque[float] = deque(maxlen=frames(FLOOR_SECONDS))
+
+    def add(self, power: float) -> None:
+        self._recent.append((self._recent[-1] + power) / 2 if self._recent else power)
+
+    def is_under(self, power: float, least_db: float = FAINTEST_DB) -> bool:
+        return _decibels(power) > max(least_db, _decibels(min(self._recent)) + ABOVE_FLOOR_DB)
+
+
+def _powers(frame: Audio) -> tuple[float, float]:
+    """In the band of a voice, and in that of a hiss."""
+    voice, hiss, _ = np.add.reduceat(np.abs(np.fft.rfft(frame * _WINDOW)) ** 2, _EDGES).tolist()
+    return voice * _SCALE, hiss * _SCALE
 
 
 def _decibels(power: float) -> float:

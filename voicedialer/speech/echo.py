@@ -5,31 +5,39 @@ it mutes the caller during prompts, which with a headset lasts many seconds. Bot
 """
 
 from collections import deque
+from typing import NamedTuple
 
 import numpy as np
 from livekit.rtc import AudioFrame, AudioProcessingModule
 
 from voicedialer.dialog import RATE, Audio
+from voicedialer.speech.activity import VoiceActivity
 from voicedialer.speech.frames import frames, from_pcm, to_pcm
 
 LONGEST_DELAY = frames(0.5)
-FLOOR_FRAMES = frames(3.0)
 LOUD = 3e-3
 """The power of a played frame that is sure to be heard, if any is."""
-AUDIBLE = 4.0
-"""Times the power of the noise floor."""
-INAUDIBLE = 1e-7
+PROOF = 4
+"""So many loud frames in a row that go unheard show that there is no echo."""
 SUSPECT = frames(0.2)
-"""So much sound during prompts brings the canceller back. A caller silences a prompt sooner."""
+"""So much voice during prompts brings the canceller back. A caller silences a prompt sooner."""
 TRACE = 0.03
 """What has less than this share of an echo's power is what remains of it."""
-FAINT = 1e-3
-"""Of the prompt's power. The canceller can miss an echo this weak, and a caller is louder."""
 RING = 0.8
 """The share of an echo's power that may still ring in the room one frame later."""
+FAINT = 1e-3
+"""Of the prompt's power. The canceller can miss an echo this weak, and a caller is louder."""
+UNNOTICED = 1e-4
+"""The same for an echo that hid in the noise, so that the canceller was set aside."""
 
 _BLOCK = RATE // 100
 """The canceller takes 10 ms at a time."""
+
+
+class Cleaned(NamedTuple):
+    frame: Audio
+    only_echo: bool
+    """Whether nothing is left in it but a trace of echo and the room's noise."""
 
 
 class EchoCanceller:
@@ -37,34 +45,34 @@ class EchoCanceller:
 
     def __init__(self) -> None:
         self._module = AudioProcessingModule(echo_cancellation=True)
+        self._activity = VoiceActivity()
         self._played = deque([0.0] * LONGEST_DELAY, maxlen=LONGEST_DELAY)
-        self._recorded: deque[float] = deque(maxlen=FLOOR_FRAMES)
+        self._unvoiced = self._unheard = 0
         self._suspicion = SUSPECT
         self._ringing = 0.0
 
-    def clean(self, recorded: Audio, played: Audio) -> Audio:
+    def clean(self, recorded: Audio, played: Audio) -> Cleaned:
         """`played` is the frame that was last sent to the loudspeaker."""
         cleaned = self._cancel(recorded, played)
         self._played.append(_power(played))
-        self._recorded.append(_power(recorded))
+        self._weigh_evidence(voiced=self._activity.is_voiced(recorded))
         self._ringing *= RING
-        floor = float(np.quantile(self._recorded, 0.1))
-        self._weigh_evidence(AUDIBLE * floor + INAUDIBLE)
         if self._suspicion < SUSPECT or not any(self._played):
-            return recorded
-        left = _power(cleaned)
-        if left < TRACE * self._recorded[-1]:
-            self._ringing = max(self._ringing, self._recorded[-1])
-        if floor < left < max(TRACE * self._ringing, FAINT * max(self._played)):
-            # Down to the floor and no further: a hole would make the room's noise seem like speech.
-            return cleaned * np.float32(np.sqrt(floor / left))
-        return cleaned
+            cleaned, trace = recorded, UNNOTICED * max(self._played)
+        else:
+            if _power(cleaned) < TRACE * _power(recorded):
+                self._ringing = max(self._ringing, _power(recorded))
+            trace = max(TRACE * self._ringing, FAINT * max(self._played))
+        # The canceller hushes the room's noise too, which then seems to stand out when it returns.
+        return Cleaned(cleaned, _power(cleaned) < trace or not self._activity.stands_out(cleaned))
 
-    def _weigh_evidence(self, audible: float) -> None:
-        """A loud frame that was followed by nothing audible shows that there is no echo."""
-        if self._played[0] > LOUD and max(list(self._recorded)[-LONGEST_DELAY:]) < audible:
-            self._suspicion = 0
-        elif self._played[-1] > LOUD and self._recorded[-1] > audible:
+    def _weigh_evidence(self, *, voiced: bool) -> None:
+        self._unvoiced = 0 if voiced else self._unvoiced + 1
+        if self._played[0] > LOUD:
+            self._unheard = self._unheard + 1 if self._unvoiced >= LONGEST_DELAY else 0
+            if self._unheard >= PROOF:
+                self._suspicion = 0
+        if voiced and self._played[-1] > LOUD:
             self._suspicion += 1
 
     def _cancel(self, recorded: Audio, played: Audio) -> Audio:

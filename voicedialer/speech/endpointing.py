@@ -49,8 +49,8 @@ class Endpointer:
         self.pause = 0.0
         """Seconds since the last of them."""
 
-    def hear(self, frame: Audio) -> None:
-        voiced = self.activity.is_voiced(frame)
+    def hear(self, frame: Audio, *, only_echo: bool = False) -> None:
+        voiced = self.activity.is_voiced(frame) and not only_echo
         self._recent.append(voiced)
         self._frames.append(frame)
         if voiced and sum(self._recent) >= ONSET:
