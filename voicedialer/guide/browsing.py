@@ -19,7 +19,11 @@ def search(request: Request) -> tuple[list[Programme], str]:
     channel = slots.get("channel")
     if channel and channel not in catalogue.by_channel:
         known = channel in catalogue.channels
-        return [], PROMPTS.say("empty_channel" if known else "no_channel", channel=channel)
+        remark = PROMPTS.say("empty_channel" if known else "no_channel", channel=channel)
+        if network := catalogue.network(channel):
+            found, more = search(replace(request, slots={**slots, "channel": network}))
+            return found, f"{remark} {more}".strip()
+        return [], remark
     asked = window(slots.get("day"), slots.get("time"), now)
     if slots.keys() & SUBJECTS:
         return _showings(request, asked)
@@ -48,11 +52,12 @@ def _showings(request: Request, asked: Window) -> tuple[list[Programme], str]:
     ]
     for wanted, during, remark in attempts:
         if found := catalogue.find(wanted, during):
-            return found, remark
+            guessed = slots.keys() & SUBJECTS == {"genre"} and not catalogue.by_genre
+            return found, f"{PROMPTS.say('by_titles')} {remark}".strip() if guessed else remark
     subject = ", ".join(slots[slot] for slot in SUBJECTS if slot in slots)
-    if catalogue.knows(slots):
+    if catalogue.latest(slots):
         return [], PROMPTS.say("no_more_showings", subject=subject)
-    lacking = "genre" in slots and not catalogue.by_genre
+    lacking = slots.keys() & SUBJECTS == {"genre"} and not catalogue.by_genre
     return [], PROMPTS.say("no_genres" if lacking else "not_listed", subject=subject)
 
 
@@ -86,6 +91,8 @@ def meant(request: Request) -> tuple[Sequence[Programme], str]:
 
 def describe(request: Request) -> Answer:
     found, remark = meant(request)
+    if not found and "title" in request.slots:
+        found = request.catalogue.latest(request.slots)
     if not found:
         return Answer(remark, request.memory, missing=None if remark else "title")
     programme = found[0]

@@ -1,7 +1,7 @@
 """One caller's dialog with the guide: tracker, meta-action selector and service provider."""
 
 import copy
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -9,11 +9,12 @@ from typing import Any, Self
 
 from voicedialer.guide import times
 from voicedialer.guide.answers import PROMPTS, Memory, Request
+from voicedialer.guide.calendar import Calendar
 from voicedialer.guide.catalogue import SUBJECTS, Catalogue
 from voicedialer.guide.expecting import listenings
 from voicedialer.guide.fitted import load_rules, load_weights
 from voicedialer.guide.parsing import Parser
-from voicedialer.guide.schedule import Programme, Schedule
+from voicedialer.guide.schedule import Schedule
 from voicedialer.guide.services import Services, standard_services
 from voicedialer.guide.summary import (
     ACTIONS,
@@ -26,7 +27,7 @@ from voicedialer.guide.summary import (
     accepted,
 )
 from voicedialer.guide.tracker import INITIAL, Belief, Evidence, Question, likeliest
-from voicedialer.guide.understanding import REQUEST, UNCLEAR, Understander, Understood
+from voicedialer.guide.understanding import FAINTEST, REQUEST, UNCLEAR, Understander, Understood
 from voicedialer.guide.vocabulary import Vocabulary
 from voicedialer.listening import Listening
 from voicedialer.policy.actor_critic import GibbsPolicy
@@ -60,26 +61,20 @@ class Guide:
 
 
 class GuideCall:
-    """A `Dialog`. `now` gives the time in the viewer's zone, and `calendar` names the file in
-    which whoever runs the call keeps its `reminders`."""
+    """A `Dialog`. `now` gives the time in the viewer's zone, and `calendar` keeps reminders."""
 
     def __init__(
         self,
         guide: Guide,
         now: Callable[[], datetime],
-        reminders: Iterable[Programme] = (),
-        calendar: str | None = None,
+        calendar: Calendar | None = None,
     ) -> None:
         self._guide, self._now, self._calendar = guide, now, calendar
-        self._memory = Memory(reminders=tuple(reminders))
+        self._memory = Memory(reminders=calendar.reminders if calendar else ())
         self._belief = INITIAL
         self._question = Question()
         self._questions = self._silences = 0
         self.turn = _turn("greet", PROMPTS.say("greet"))
-
-    @property
-    def reminders(self) -> tuple[Programme, ...]:
-        return self._memory.reminders
 
     @property
     def listening(self) -> Listening:
@@ -96,6 +91,16 @@ class GuideCall:
         return kind not in (UNCLEAR, "no")
 
     def respond(self, said: CallerTurn) -> Turn:
+        after = self.fork()
+        after._take(said)
+        # A reminder is kept before it is promised. Every turn does this, so that the turn that
+        # takes the place of an abandoned fork undoes what the fork wrote.
+        if self._calendar:
+            self._calendar.keep(after._memory.reminders, self._now())
+        vars(self).update(vars(after))
+        return self.turn
+
+    def _take(self, said: CallerTurn) -> None:
         self._silences = self._silences + 1 if isinstance(said, Silence) else 0
         if isinstance(said, Keys) and said.keys.rstrip("#") in _KEYS:
             said = Heard.typed(_KEYS[said.keys.rstrip("#")])
@@ -111,7 +116,6 @@ class GuideCall:
             self.turn = replace(self.turn, heard=(), understood="silence")
         else:
             self.turn = _turn("repeat", PROMPTS.say("silence"), understood="silence")
-        return self.turn
 
     def _reply(self, understood: Understood) -> Turn:
         kind, evidence = understood
@@ -169,7 +173,8 @@ class GuideCall:
         guide, now = self._guide, self._now()
         slots = accepted(self._belief, guide.arguments)
         service = guide.services[slots.pop(INTENTION)]
-        answer = service.answer(Request(slots, self._memory, guide.catalogue, now, self._calendar))
+        file = str(self._calendar.path) if self._calendar else None
+        answer = service.answer(Request(slots, self._memory, guide.catalogue, now, file))
         if answer.missing:
             return self._ask(MetaAction("request", answer.missing))
         self._memory = answer.memory
@@ -206,5 +211,6 @@ def _bars(belief: Belief) -> tuple[Candidate, ...]:
         Candidate(f"{slot}={value}", _shown(slot, value), p, slot)
         for slot, values in belief.items()
         for value, p in values.items()
+        if p >= FAINTEST
     ]
     return tuple(sorted(bars, key=lambda bar: -bar.p)[:SHOWN_RESULTS])

@@ -1,5 +1,6 @@
 """A schedule, indexed for the questions that the services ask of it."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -49,9 +50,13 @@ class Catalogue:
                 return found
         return []
 
-    def knows(self, slots: Mapping[str, str]) -> bool:
-        """Whether anything fits the title, genre and actor, at any time."""
-        return any(self._pools(slots))
+    def latest(self, slots: Mapping[str, str]) -> list[Programme]:
+        """The last programme that fits the title, genre and actor, if any does."""
+        return next(filter(None, self._pools(slots)), [])[-1:]
+
+    def network(self, channel: str) -> str | None:
+        """The channel with programmes that this is a region of: BBC One, for BBC One Wales."""
+        return next((name for name in self.by_channel if channel.startswith(name + " ")), None)
 
     def lineup(self, channel: str, window: Window) -> list[Programme]:
         """What a channel shows in the window or first after it, and what follows."""
@@ -67,22 +72,34 @@ class Catalogue:
     def _pools(self, slots: Mapping[str, str]) -> Iterator[list[Programme]]:
         """What fits the subjects: first by the whole title, then by titles that hold its words."""
         pools = []
-        if genre := slots.get("genre"):
+        genre = slots.get("genre")
+        if genre and (self.by_genre or not slots.keys() & {"title", "actor"}):
             pools.append(self._of_genre(genre))
         if actor := slots.get("actor"):
             pools.append(self.by_actor.get(actor) or self._mentioning(actor))
         if title := slots.get("title"):
             whole = self._merged(self.by_title, self._titles.get(key(title), ()))
             yield _common([whole, *pools])
-            pools.append(self._merged(self.by_title, _holding(self._title_words, [title])))
+            words = in_words(title)
+            if (kind := words.removeprefix("the ")) in grammar.load("guide")["genres"]:
+                pools.append(self._of_genre(kind))
+            else:
+                titles = _holding(self._title_words, [words])
+                # Law & Order may mean one of its offshoots, but Friends is not Thomas and Friends.
+                titles = {
+                    t for t in titles if not whole or key(unlabelled(t)).startswith(key(title))
+                }
+                pools.append(self._merged(self.by_title, titles))
         yield _common(pools)
 
     def _of_genre(self, genre: str) -> list[Programme]:
-        """Listings without genres still have "news" or "movie" in their titles."""
-        words = grammar.phrases(grammar.load("guide")["genres"].get(genre, [])) or [genre]
+        guide = grammar.load("guide")
         if self.by_genre:
+            words = grammar.phrases(guide["genres"].get(genre, [])) or [genre]
             return self._merged(self.by_genre, _holding(self._genre_words, words))
-        return self._merged(self.by_title, _holding(self._title_words, words))
+        if sign := guide["genres_in_titles"].get(genre):
+            return self._merged(self.by_title, filter(re.compile(sign).search, self.by_title))
+        return []
 
     def _mentioning(self, name: str) -> list[Programme]:
         """Listings without credits name the stars in the description."""

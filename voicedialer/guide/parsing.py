@@ -18,9 +18,10 @@ NO_SUBJECT = 3.0
 """For asking when something is on, or what it is about, without naming it."""
 BEAM = 6
 MARGIN = 3.5
-LONGEST_NAME = 9
-MOST_PROBES = 3
+LONGEST_NAME = 10
+MOST_PROBES = 6
 
+_NAMES = frozenset({"title", "channel", "actor"})
 _BETWEEN = ("the", "a", "an", "any")
 _NEED_SUBJECT = frozenset({"when", "describe", "remind", "forget"})
 
@@ -49,7 +50,7 @@ class Parser:
     def parse(self, words: Sequence[str], asked: str | None = None) -> list[Parse]:
         """The best readings, cheapest first. `asked` is the slot that the guide asked for."""
         expected = _following(words, self._expected)
-        expected[0] = {"clock" if asked == "time" else asked or "title"}
+        expected[0] = {"clock" if asked == "time" else asked} if asked else {"title", "channel"}
         edges: list[list[_Edge]] = [
             [_Edge(n + 1, Meaning(UNKNOWN), (n,))] for n in range(len(words))
         ]
@@ -59,12 +60,13 @@ class Parser:
         parses = _cheapest(edges)
         # Fuzzy matching is the costly step, and a request that is spelt right has no need of it.
         if shaky := parses[0].shaky:
-            for start, end, meaning in self._misspelt(words, shaky):
+            for start, end, meaning in self._misspelt(words, shaky, expected):
                 edges[start].append(_Edge(end, _placed(meaning, expected[start], words, end)))
             for start, end, meaning in self._unlisted_names(words, shaky, asked):
                 edges[start].append(_Edge(end, meaning))
             parses = _cheapest(edges)
-        return parses
+        # Slots are tracked apart, so readings of another build would mix into one that nobody meant.
+        return [parse for parse in parses if _build(parse) == _build(parses[0])]
 
     def _exact(self, words: Sequence[str]) -> Iterator[tuple[int, int, Meaning]]:
         for start in range(len(words)):
@@ -75,19 +77,23 @@ class Parser:
                 yield from ((start, end, meaning) for meaning in self._vocabulary.exact(key))
 
     def _misspelt(
-        self, words: Sequence[str], shaky: Sequence[int]
+        self, words: Sequence[str], shaky: Sequence[int], expected: list[set[str]]
     ) -> Iterator[tuple[int, int, Meaning]]:
+        """A name takes in the shaky words, and most likely begins where one is expected."""
         first, last = shaky[0], shaky[-1] + 1
-        probes = [(first, last), (max(first - 1, 0), last), (first, last + 1), *_runs(shaky)]
+        openings = [n for n in range(first) if expected[n] & _NAMES and words[n] not in _BETWEEN]
+        probes = [(first, last), *_runs(shaky)]
+        probes += [(n, end) for n in openings[:-3:-1] for end in (last, last + 2)]
+        probes.append((first, last + 2))
         texts = list(dict.fromkeys(" ".join(words[start:end]) for start, end in probes))
         spans = [
             (start, end)
-            for start in range(max(first - 3, 0), last)
-            for end in range(start + 1, min(start + LONGEST_NAME, last + 3, len(words)) + 1)
+            for start in sorted({*openings, *range(max(first - 2, 0), last)})
+            for end in range(start + 1, min(start + LONGEST_NAME, len(words)) + 1)
             if any(start <= n < end for n in shaky)
         ]
         said = [" ".join(words[start:end]) for start, end in spans]
-        for span, meaning in self._vocabulary.misspelt(texts[: MOST_PROBES + 2], said):
+        for span, meaning in self._vocabulary.misspelt(texts[:MOST_PROBES], said):
             yield *spans[span], meaning
 
     def _unlisted_names(
@@ -95,12 +101,16 @@ class Parser:
     ) -> Iterator[tuple[int, int, Meaning]]:
         """So that the guide can say what it lacks, and not answer some other question."""
         following = _following(words, self._unlisted)
-        following[0] = {asked} & {"title", "channel", "actor"} if asked else set()
+        following[0] = set(_NAMES & {asked})
         for start, slots in enumerate(following[:-1]):
             for end in (n + 1 for n in shaky if start <= n < start + LONGEST_NAME):
                 cost = UNLISTED + UNLISTED_PER_WORD * (end - start)
                 name = " ".join(words[start:end]).title()
                 yield from ((start, end, Meaning(cost, ((slot, name),))) for slot in sorted(slots))
+
+
+def _build(parse: Parse) -> tuple[frozenset[str], dict[str, str | None]]:
+    return parse.cues, {s: None if s in _NAMES else value for s, value in parse.slots.items()}
 
 
 def _slots_by_phrase(table: dict[str, list[str]]) -> dict[str, set[str]]:
@@ -126,7 +136,7 @@ def _placed(meaning: Meaning, expected: set[str], words: Sequence[str], end: int
     slot, value = meaning.fills[0] if meaning.fills else ("", "")
     if slot in expected:
         return meaning
-    if slot in ("title", "channel", "actor"):
+    if slot in _NAMES:
         return meaning._replace(cost=meaning.cost + UNEXPECTED + DOUBTFUL * meaning.doubtful)
     if value.endswith(":00?") and {"am", "pm", "p", "oclock", "clock", "oh"}.isdisjoint(
         words[end - 1 : end + 1]
@@ -158,7 +168,9 @@ def _cheapest(edges: list[list[_Edge]]) -> list[Parse]:
     return _pruned(
         [
             parse._replace(cost=parse.cost + NO_SUBJECT)
-            if parse.cues & _NEED_SUBJECT and not parse.slots.keys() & SUBJECTS and parse.slots
+            if parse.cues & _NEED_SUBJECT
+            and not parse.slots.keys() & SUBJECTS
+            and (parse.slots or parse.shaky)
             else parse
             for parse in arriving[-1]
         ]

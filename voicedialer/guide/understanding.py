@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from voicedialer.errors import VoiceDialerError
 from voicedialer.guide.catalogue import SUBJECTS
 from voicedialer.guide.numerals import in_words
 from voicedialer.guide.parsing import Parse, Parser
@@ -16,13 +17,16 @@ from voicedialer.language import grammar
 from voicedialer.turns import Heard
 
 MOST_HYPOTHESES = 8
-MOST_WORDS = 40
+LONGEST_TEXT = 1000
+MOST_WORDS = 60
 MARGIN = 9.0
 """A hypothesis further behind the best than this, in nats, is not read."""
 SHARPNESS = 4.0
 """How much a parse's cost counts against the other parses of the same words."""
 CONFIDENCE = 1.6
 """How much a hypothesis's score counts against the other hypotheses."""
+WORDLESS = 4.0
+"""The cost of reading a turn as a sound without words, beside the costs of parses."""
 FAINTEST = 0.01
 
 REQUEST, ANSWER, UNCLEAR = "request", "answer", "unclear"
@@ -59,14 +63,16 @@ class Understander:
         self._yes_or_no = re.compile(rf"({_any_of(answers)}) (.*)")
 
     def understand(self, heard: Heard, question: Question) -> Understood:
-        hypotheses = heard.hypotheses[:MOST_HYPOTHESES]
-        if not hypotheses or not in_words(hypotheses[0].text):
+        hypotheses = sorted(heard.hypotheses, key=lambda h: -h.score)[:MOST_HYPOTHESES]
+        if any(len(hypothesis.text) > LONGEST_TEXT for hypothesis in hypotheses):
+            raise VoiceDialerError(f"a request may have {LONGEST_TEXT} characters at most")
+        if not hypotheses:
             return Understood(UNCLEAR, Evidence())
         readings = [
-            (hypothesis.score, list(self._read(in_words(hypothesis.text), question)))
+            (score, list(self._read(in_words(hypothesis.text), question)))
             for hypothesis in hypotheses
-            if hypothesis.score > hypotheses[0].score - MARGIN
-        ] or [(0.0, list(self._read(in_words(hypotheses[0].text), question)))]
+            if (score := hypothesis.score - hypotheses[0].score) > -MARGIN
+        ]
         # Words that make a plain request are likelier to be what was said.
         weights = _normalised([CONFIDENCE * (score - acts[0][0]) for score, acts in readings])
         kinds: dict[str, float] = defaultdict(float)
@@ -87,6 +93,9 @@ class Understander:
         return Understood(kind, Evidence(plain, {}, yes, no, waived))
 
     def _read(self, text: str, question: Question) -> Iterator[tuple[float, _Act]]:
+        if not text:
+            yield WORDLESS, _Act(UNCLEAR, {})
+            return
         bare = self._courtesy.sub("", text)
         if command := self._commands.get(text) or self._commands.get(bare):
             yield 0.0, _Act(command, {})

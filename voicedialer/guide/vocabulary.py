@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +18,13 @@ from voicedialer.language.matching import Matcher
 CUE = 0.2
 FILLER = 0.7
 TIME = 0.5
-GENRE = 1.2
+GENRE = 1.5
+MINUTES = 0.1
+"""So that "ITV two ten PM" is at ten."""
 NAME = {Fit.WHOLE: 1.0, Fit.SHORT: 1.3, Fit.PART: 3.2}
+TITLE = 0.05
+"""Where both are expected, BBC News is the channel."""
+EVERYDAY_TITLE = 0.8
 MISSPELT = 1.0
 PER_EDIT = 0.4
 PER_SHARE_EDITED = 10.0
@@ -47,7 +53,7 @@ class Vocabulary:
         for phrase, meaning in _grammar(cues):
             self._add(phrase, meaning, "everyday")
         for phrase, value in times.clocks():
-            self._add(phrase, Meaning(TIME, (("clock", value),)))
+            self._add(phrase, Meaning(TIME + MINUTES * (":00" not in value), (("clock", value),)))
         self.everyday = {word for phrase in self.forms["everyday"] for word in phrase.split()}
         self.everyday |= {word for phrase, _ in times.clocks() for word in phrase.split()}
         self._add_names("title", _titles(catalogue))
@@ -66,6 +72,8 @@ class Vocabulary:
         self.longest = max(map(len, self._meanings))
         phrases = {phrase for some in self.forms.values() for phrase in some}
         self._matcher = Matcher(sorted(p for p in phrases if len(p) >= SHORTEST_MISSPELT))
+        # The hypotheses of one list garble a name in much the same ways.
+        self._near = lru_cache(maxsize=256)(partial(self._matcher.near, limit=SHORTLIST))
 
     def exact(self, key: str) -> Sequence[Meaning]:
         return self._meanings.get(key, ())
@@ -74,7 +82,7 @@ class Vocabulary:
         self, probes: Iterable[str], spans: Sequence[str]
     ) -> Iterator[tuple[int, Meaning]]:
         """Of the phrases that are like a probe, those that are like a span, with that span."""
-        near = np.unique(np.concatenate([self._matcher.near(probe, SHORTLIST) for probe in probes]))
+        near = np.unique(np.concatenate([self._near(probe) for probe in probes]))
         keys = [self._matcher.texts[n].replace(" ", "") for n in near.tolist()]
         by_letter, by_sound = self._matcher.distances(spans, near)
         edits = (by_letter + np.minimum(by_sound, by_letter)) / 2
@@ -106,8 +114,13 @@ class Vocabulary:
             elif slot == "title" and fit == best[key][0] != Fit.WHOLE and name != best[key][2]:
                 best[key] = fit, form, form.title()
         for fit, form, name in best.values():
-            doubtful = fit == Fit.PART or self.everyday.issuperset(form.split())
-            meaning = Meaning(NAME[fit], ((slot, name),), doubtful)
+            everyday = self.everyday.issuperset(form.split())
+            cost = NAME[fit]
+            if slot == "title":
+                cost += TITLE + EVERYDAY_TITLE * everyday
+            elif " " in form:
+                everyday = False  # Channel 4 can only be a channel.
+            meaning = Meaning(cost, ((slot, name),), everyday or fit == Fit.PART)
             self._add(form, meaning, None if fit == Fit.PART else slot)
 
 

@@ -3,7 +3,7 @@
 from itertools import product
 from random import Random
 
-from voicedialer.guide.summary import INTENTION, REPEAT, SUBMIT, MetaAction, accepted
+from voicedialer.guide.summary import INTENTION, REPEAT, SUBMIT, MetaAction
 from voicedialer.guide.tracker import Belief, leader
 from voicedialer.simulation.guide.dialogs import ARGUMENTS, Selector, measure
 from voicedialer.simulation.guide.user import Channel
@@ -12,21 +12,27 @@ SUBMIT_ABOVE = (0.5, 0.6, 0.7, 0.8, 0.9)
 CONFIRM_ABOVE = (0.5, 0.7, 1.0)
 
 
+def _relevant(belief: Belief) -> list[str]:
+    arguments = ARGUMENTS.get(leader(belief[INTENTION]) or "", ())
+    return [INTENTION, *(slot for slot in arguments if slot in belief)]
+
+
 def always_submit(belief: Belief) -> MetaAction:
     return SUBMIT
 
 
 class AlwaysConfirm:
-    """Confirms each value that it would submit, once."""
+    """Confirms the best value of each slot that was heard, once."""
 
     def __init__(self) -> None:
         self._confirmed: set[tuple[str, str]] = set()
 
     def __call__(self, belief: Belief) -> MetaAction:
-        for item in accepted(belief, ARGUMENTS).items():
-            if item not in self._confirmed:
-                self._confirmed.add(item)
-                return MetaAction("confirm", item[0])
+        for slot in _relevant(belief):
+            value = leader(belief[slot])
+            if value and (slot, value) not in self._confirmed:
+                self._confirmed.add((slot, value))
+                return MetaAction("confirm", slot)
         self._confirmed.clear()
         return SUBMIT
 
@@ -35,13 +41,11 @@ def thresholds(submit_above: float, confirm_above: float) -> Selector:
     """Asks about a slot that is in doubt, and for the whole request again if several are."""
 
     def select(belief: Belief) -> MetaAction:
-        intention = leader(belief[INTENTION])
         doubts = [
             (slot, best)
-            for slot in (INTENTION, *ARGUMENTS.get(intention or "", ()))
-            if (values := belief.get(slot)) is not None
-            if (best := max(values.values(), default=0)) < submit_above
-            if slot == INTENTION or 1 - sum(values.values()) < submit_above
+            for slot in _relevant(belief)
+            if (best := max(belief[slot].values(), default=0)) < submit_above
+            if slot == INTENTION or 1 - sum(belief[slot].values()) < submit_above
         ]
         if len(doubts) != 1:
             return REPEAT if doubts else SUBMIT

@@ -1,0 +1,123 @@
+"""`voicedialer guide`: ask what is on television, by microphone, recordings or text."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import platformdirs
+import typer
+from typer import Argument, Option
+from tzlocal import get_localzone
+
+from voicedialer.cli import options
+from voicedialer.dialog import Dialog
+from voicedialer.errors import VoiceDialerError
+from voicedialer.settings import load_settings
+from voicedialer.speech.engines import load_recognizer
+from voicedialer.text import printable
+
+if TYPE_CHECKING:
+    from voicedialer.monitor.line import Service, Tell
+
+SHOWN_PROBLEMS = 3
+
+app = typer.Typer()
+
+
+@app.command()
+def guide(
+    recordings: Annotated[
+        list[Path] | None, Argument(help="Recorded requests, one to a file.", show_default=False)
+    ] = None,
+    listings: Annotated[
+        Path | None, Option(help="An XMLTV file, plain or gzipped. Without one, a made-up week.")
+    ] = None,
+    now: Annotated[
+        str | None,
+        Option(metavar="TIME", help="Stop the clock at a time such as 2015-11-26T19:00Z."),
+    ] = None,
+    reminders: Annotated[
+        Path | None, Option(help="The iCalendar file of reminders, in place of the usual one.")
+    ] = None,
+    export: Annotated[
+        Path | None, Option(help="Write the reminders to this iCalendar file, and stop.")
+    ] = None,
+    typed: Annotated[bool, Option("--typed", help="Use no microphone or loudspeaker.")] = False,
+    json: options.Json = False,
+    engine: options.EngineName = None,
+    model: options.ModelFolder = None,
+    settings: options.SettingsFile = None,
+) -> None:
+    """Ask what's on television, and set reminders."""
+    usual = platformdirs.user_data_path("voicedialer") / "reminders.ics"
+    if export:
+        from voicedialer.guide.calendar import Calendar
+
+        Calendar(reminders or usual).export(export)
+        return
+    if json and recordings:
+        raise VoiceDialerError('with --json, give each recording as a line: {"audio": "FILE"}')
+    chosen = load_settings(settings, speech={"engine": engine, "model": model})
+    recognizer = cache(partial(load_recognizer, chosen.speech))
+    # Reminders for a made-up schedule or time would only clutter the user's real ones.
+    kept = reminders or (usual if listings and not now else None)
+    load = partial(_load, listings, _clock(now), kept)
+
+    @contextmanager
+    def service(tell: "Tell") -> Iterator["Service"]:
+        from voicedialer.guide.answers import PROMPTS
+        from voicedialer.monitor.line import Service
+
+        new_call, about = load(tell)
+        yield Service(
+            new_dialog=new_call, recognizer=recognizer, about=lambda: about, prompts=PROMPTS.fixed
+        )
+
+    if not (json or recordings) and sys.stdin.isatty() and sys.stdout.isatty():
+        from voicedialer.monitor.line import Line
+        from voicedialer.monitor.screen import show_screen
+
+        show_screen("TV guide", Line(service, None if typed else chosen.speech, chosen.log))
+        return
+    from voicedialer.channels import console, jsonlines
+
+    new_call, _ = load(lambda notice: typer.echo(printable(notice), err=True))
+    if json:
+        jsonlines.serve(new_call, recognizer)
+    elif recordings:
+        console.replay(new_call(), recognizer(), recordings)
+    else:
+        console.converse(new_call())
+
+
+def _clock(now: str | None) -> Callable[[], datetime]:
+    """The viewer's zone is that of --now, or else the machine's."""
+    if now is None:
+        return partial(datetime.now, get_localzone())
+    try:
+        moment = datetime.fromisoformat(now)
+    except ValueError:
+        moment = datetime.min
+    if not 1900 <= moment.year < 3000:
+        raise VoiceDialerError(f"--now takes a time such as 2015-11-26T19:00Z, not {now!r}")
+    return partial(moment.replace, tzinfo=moment.tzinfo or get_localzone())
+
+
+def _load(
+    listings: Path | None, clock: Callable[[], datetime], kept: Path | None, tell: "Tell"
+) -> tuple[Callable[[], Dialog], str]:
+    # These load behind the screen, which is up by now.
+    from voicedialer.guide.calendar import Calendar
+    from voicedialer.guide.call import Guide, GuideCall
+    from voicedialer.guide.loading import load_schedule
+
+    schedule = load_schedule(listings, clock())
+    if problems := schedule.problems:
+        tell(f"left out {len(problems):,} of the programmes: {'; '.join(problems[:SHOWN_PROBLEMS])}")
+    guide = Guide(schedule)
+    about = f"{len(schedule.programmes):,} {'' if listings else 'made-up '}programmes"
+    return lambda: GuideCall(guide, clock, Calendar(kept) if kept else None), about

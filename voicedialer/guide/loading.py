@@ -1,0 +1,46 @@
+"""The schedule to answer from: the user's listings if they are in date, or a made-up week."""
+
+import tomllib
+from datetime import UTC, datetime, time, timedelta
+from itertools import pairwise
+from pathlib import Path
+
+from voicedialer.errors import VoiceDialerError
+from voicedialer.guide.schedule import Programme, Schedule
+from voicedialer.guide.xmltv import read_xmltv
+
+SAMPLE_DAYS = range(-1, 9)
+FURTHEST_AHEAD = timedelta(days=14)
+
+
+def load_schedule(path: Path | None, now: datetime) -> Schedule:
+    if path is None:
+        return sample_schedule(now)
+    schedule = read_xmltv(path)
+    begins = min(programme.start for programme in schedule.programmes).astimezone(now.tzinfo)
+    ends = max(programme.stop for programme in schedule.programmes).astimezone(now.tzinfo)
+    if ends <= now or begins > now + FURTHEST_AHEAD:
+        fault = "are out of date" if ends <= now else "have not begun"
+        raise VoiceDialerError(
+            f"the listings {path} {fault}: they run from {begins:%Y-%m-%d %H:%M} to "
+            f"{ends:%Y-%m-%d %H:%M}, and it is {now:%Y-%m-%d %H:%M}. Get current listings, "
+            f"or browse these with --now {begins.isoformat(timespec='minutes')}"
+        )
+    return schedule
+
+
+def sample_schedule(now: datetime) -> Schedule:
+    sample = tomllib.loads(Path(__file__).with_name("sample.toml").read_text(encoding="utf-8"))
+    days = [now.date() + timedelta(days=ahead) for ahead in SAMPLE_DAYS]
+    programmes = []
+    for channel, lineup in sample["channels"].items():
+        starts = [
+            (datetime.combine(day, time.fromisoformat(clock), now.tzinfo).astimezone(UTC), title)
+            for day in days
+            for clock, title in lineup.items()
+        ]
+        for (start, title), (stop, _) in pairwise(starts):
+            entry = sample["programmes"][title]
+            about, genres, actors = entry["about"], (entry["genre"],), entry.get("actors", ())
+            programmes.append(Programme(title, channel, start, stop, "", about, genres, (*actors,)))
+    return Schedule({channel: [channel] for channel in sample["channels"]}, programmes)
