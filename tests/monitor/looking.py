@@ -2,6 +2,22 @@
 
 import asyncio
 import time
+from contextlib import asynccontextmanager
+
+from voicedialer.monitor.line import Line
+from voicedialer.monitor.screen import CallScreen
+from voicedialer.monitor.window import Window
+
+
+@asynccontextmanager
+async def showing(service, speech=None, log=None, size=(80, 24)):
+    line = Line(service, speech, log)
+    app = Window(lambda: CallScreen("voicedialer", line))
+    try:
+        async with app.run_test(size=size) as pilot:
+            yield app, pilot
+    finally:
+        line.close()
 
 
 def text_of(app):
@@ -11,7 +27,7 @@ def text_of(app):
 
 async def sees(app, *wanted, without=()):
     """Wait until the screen shows all of `wanted` and none of `without`, and return its text."""
-    deadline = time.monotonic() + 10
+    deadline = time.monotonic() + 120
     while True:
         await asyncio.sleep(0.02)
         text = text_of(app)

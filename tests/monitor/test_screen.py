@@ -3,19 +3,17 @@
 import ctypes.util
 import sys
 import threading
-from contextlib import asynccontextmanager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 
 import pytest
 
 from tests.calllog.scripts import GREETING, past_calls, turn
-from tests.monitor.looking import enter, sees, text_of
+from tests.monitor.looking import enter, sees, showing, text_of
 from voicedialer.calllog.settings import LogSettings
 from voicedialer.errors import VoiceDialerError
 from voicedialer.listening import Listening
-from voicedialer.monitor.line import Line, Service
-from voicedialer.monitor.screen import CallScreen
-from voicedialer.monitor.window import Window
+from voicedialer.monitor.line import Service
 from voicedialer.speech.settings import SpeechSettings
 from voicedialer.turns import Keys, Silence, Turn
 
@@ -51,15 +49,8 @@ class Parrot:
 PARROT = Service(new_dialog=Parrot, recognizer=None, conclude=lambda turn: f"So: {turn.action}")
 
 
-@asynccontextmanager
-async def screen(service=lambda tell: nullcontext(PARROT), speech=None, log=None, size=(80, 24)):
-    line = Line(service, speech, log)
-    app = Window(lambda: CallScreen("parrot", line))
-    try:
-        async with app.run_test(size=size) as pilot:
-            yield app, pilot
-    finally:
-        line.close()
+def screen(service=lambda tell: nullcontext(PARROT), **options):
+    return showing(service, **options)
 
 
 @pytest.mark.parametrize("size", [(80, 24), (140, 40)])
@@ -67,13 +58,13 @@ async def test_every_part_of_a_turn_is_on_the_screen(size):
     async with screen(size=size) as (app, pilot):
         await enter(pilot, "ann lee")
         await sees(app, "» ann lee", "● confirm Ann Lee", "other words", "-4.0", "Ann Lee Dallas")
-        await sees(app, "90%", *FEATURES, "▶ confirm", "17.5", "spell", "12.0", "✗ no_number only")
+        await sees(app, "90%", *FEATURES, "▶ confirm", "17.5", "spell", "12.0", "✗ no_number: only")
 
 
 async def test_stepping_back_shows_an_earlier_turn_and_tab_enlarges():
     async with screen() as (app, pilot):
         await enter(pilot, "ann")
-        await enter(pilot, "4100")
+        await enter(pilot, "4100#")
         await sees(app, "turn 3 of 3", "Keys 4100# Dallas")
         await pilot.press("up")
         await sees(app, "turn 2 of 3", "Ann Dallas", without=["4100# Dallas"])

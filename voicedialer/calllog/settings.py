@@ -17,7 +17,7 @@ class LogSettings(Section):
     url: SecretStr | None = None
     """A database to use in place of the SQLite file in `folder`."""
     keep_audio: bool = False
-    retention_days: int | None = Field(None, ge=1, le=36_500)
+    retention_days: int | None = Field(default=None, ge=1, le=36_500)
     """Calls that began longer ago are deleted. Without it, all are kept."""
 
     @field_validator("url")

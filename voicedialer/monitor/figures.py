@@ -25,7 +25,7 @@ LONGEST_TEXT = 1000
 FEATURE_WIDTH = 18
 """The narrowest column in which a feature's name and value can both be read."""
 
-_NO_WORDS = {"silence": "(silence)", "unclear": "(no words)"}
+_NO_WORDS = "(no words)"
 _line = partial(Column, no_wrap=True)
 
 
@@ -41,7 +41,7 @@ def exchange(turn: Turn) -> RenderableType:
     """What the caller said, and the system's answer."""
     table = Table.grid(Column(width=2), Column(ratio=1, overflow="fold"), expand=True)
     if turn.understood is not None:
-        said = words_heard(turn) or _NO_WORDS.get(turn.understood, f"(keys: {turn.understood})")
+        said = words_heard(turn) or ("(silence)" if turn.understood == "silence" else _NO_WORDS)
         table.add_row(Text("»", CALLER), plain(said, CALLER))
     table.add_row(Text("●", SYSTEM), plain(turn.prompt, "bold" if turn.done else ""))
     for result in turn.results:
@@ -53,13 +53,13 @@ def exchange(turn: Turn) -> RenderableType:
 def n_best(turn: Turn) -> RenderableType:
     table = _grid(_line(ratio=1), _line(justify="right"))
     for rank, hypothesis in enumerate(turn.heard):
-        words = plain(hypothesis.text or _NO_WORDS["unclear"], "" if rank else CALLER)
-        table.add_row(words, Text(f"{hypothesis.score:.1f}", QUIET if rank else CALLER))
+        words = plain(hypothesis.text or _NO_WORDS, "" if rank else CALLER)
+        table.add_row(words, Text(f"{hypothesis.score:z.1f}", QUIET if rank else CALLER))
     return table if turn.heard else Text("No words in this turn.", QUIET)
 
 
 def belief(turn: Turn) -> RenderableType:
-    table = _grid(_line(ratio=5), _line(ratio=2), _line(width=4, justify="right"))
+    table = _grid(_line(ratio=3), _line(ratio=1), _line(width=4, justify="right"))
     for candidate in turn.belief:
         in_question = candidate.id == turn.listing
         name = plain(candidate.name, CHOSEN if in_question else "")
@@ -79,7 +79,11 @@ def features(turn: Turn, width: int, height: int) -> RenderableType:
     ]
     columns = max(1, min(width // FEATURE_WIDTH, -(-len(cells) // max(height, 1))))
     rows = -(-len(cells) // columns)
-    table = _grid(*(c for _ in range(columns) for c in (_line(ratio=1), _line(justify="right"))))
+    table = _grid()
+    for start in range(0, len(cells), rows or 1):
+        longest = max(len(name) for name, _ in cells[start : start + rows])
+        table.add_column(ratio=longest, no_wrap=True)
+        table.add_column(justify="right", no_wrap=True)
     for row in range(rows):
         table.add_row(*(cell for pair in cells[row::rows] for cell in pair))
     return table
@@ -88,7 +92,7 @@ def features(turn: Turn, width: int, height: int) -> RenderableType:
 def actions(turn: Turn) -> RenderableType:
     """The allowed actions, best first, and under them each rule with what it ruled out."""
     values = dict(sorted(turn.allowed.items(), key=lambda item: -item[1]))
-    table = _grid(_line(ratio=5), _line(ratio=2), _line(width=5, justify="right"))
+    table = _grid(_line(ratio=1), _line(ratio=1), _line(width=5, justify="right"))
     if turn.action not in values:
         table.add_row(plain(f"▶ {turn.action}", CHOSEN))
     lowest, highest = min([0.0, *values.values()]), max(values.values(), default=0.0)
@@ -97,7 +101,7 @@ def actions(turn: Turn) -> RenderableType:
         table.add_row(
             plain(f"▶ {action}", CHOSEN) if chosen else plain(f"  {action}"),
             bar((value - lowest) / (highest - lowest or 1), "green" if chosen else SYSTEM),
-            Text(f"{value:.1f}", CHOSEN if chosen else ""),
+            Text(f"{value:z.1f}", CHOSEN if chosen else ""),
         )
     return Group(table, _rules(turn.ruled_out))
 
@@ -108,7 +112,7 @@ def _rules(ruled_out: Mapping[str, str]) -> RenderableType:
         by_rule.setdefault(rule, []).append(action)
     table = Table.grid(Column(width=2), Column(ratio=1), expand=True)
     for rule, barred in by_rule.items():
-        line = Text.assemble(plain(", ".join(barred), "magenta"), " ", plain(rule, QUIET))
+        line = Text.assemble(plain(", ".join(barred) + ":", "magenta"), " ", plain(rule, QUIET))
         table.add_row(Text("✗", "magenta"), line)
     return table
 

@@ -3,7 +3,6 @@
 It all happens on other threads. The screen hands over what is typed, and reads the attributes.
 """
 
-import re
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +13,7 @@ from queue import Empty, SimpleQueue
 
 from voicedialer.calllog.log import CallLog, CallRecord
 from voicedialer.calllog.settings import LogSettings
+from voicedialer.channels.console import typed_turn
 from voicedialer.channels.conversation import Conversation
 from voicedialer.channels.microphone import Microphone
 from voicedialer.dialog import Audio, Dialog, Recognizer
@@ -21,10 +21,9 @@ from voicedialer.errors import VoiceDialerError
 from voicedialer.speech.frames import FRAME_SECONDS
 from voicedialer.speech.settings import SpeechSettings
 from voicedialer.speech.voices import Voice, load_voice
-from voicedialer.turns import Turn
+from voicedialer.turns import Keys, Turn
 
 MOST_NOTICES = 3
-_KEYS = re.compile(r"[0-9*#]+")
 
 Tell = Callable[[str], None]
 
@@ -180,8 +179,8 @@ class Line:
                 self._begin()
             if not typed:
                 return
-        if _KEYS.fullmatch(typed):
-            self._conversation.press(typed if len(typed) == 1 else typed.rstrip("#") + "#")
+        if isinstance(said := typed_turn(typed), Keys):
+            self._conversation.press(said.keys)
         else:
             self._conversation.type(typed)
 

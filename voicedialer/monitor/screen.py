@@ -12,7 +12,7 @@ from textual.widgets import Footer, Input, Label
 from voicedialer.monitor.figures import LONGEST_TEXT, QUIET, SYSTEM, plain
 from voicedialer.monitor.line import Line
 from voicedialer.monitor.turn_view import TurnScreen
-from voicedialer.monitor.window import Caption, Window, show_captions
+from voicedialer.monitor.window import Caption, run_window, show_captions
 
 LOOK_SECONDS = 0.05
 _METER = "▁▂▂▃▄▄▅▆▇█"
@@ -21,7 +21,7 @@ _METER = "▁▂▂▃▄▄▅▆▇█"
 def show_screen(title: str, line: Line) -> None:
     """Run until the user quits. An error that stops the line is raised once the screen is gone."""
     try:
-        Window(lambda: CallScreen(title, line)).run()
+        run_window(lambda: CallScreen(title, line))
     finally:
         line.close()
     if line.failure:
@@ -102,4 +102,4 @@ class CallScreen(TurnScreen):
             return "Press Enter for a new call, or type its first words"
         if line.turns and line.turns[-1].action == "announce":
             return "Press Enter to go ahead, or type no"
-        return f"{'Speak, or type' if line.hears else 'Type'} words or keypad digits"
+        return f"{'Speak, or type' if line.hears else 'Type'} words, or keypad digits and #"

@@ -1,7 +1,10 @@
 """The Textual application that every screen is shown in: its colours, and how it is left."""
 
+import os
+import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr
 from typing import ClassVar
 
 from rich.terminal_theme import TerminalTheme
@@ -13,6 +16,8 @@ from textual.screen import Screen
 from textual.theme import Theme
 from textual.widgets import Static
 
+_STDERR = 2
+
 BACKGROUND, FOREGROUND = "#11161d", "#d9e0e8"
 # Black, red, green, yellow, blue, magenta, cyan and white, which `figures` asks for by name.
 _PALETTE = ("#2c3644", "#f2777a", "#7fd992", "#f2c76e", "#6ea8f2", "#c99bd9", "#62c3e6", FOREGROUND)
@@ -20,6 +25,30 @@ _PALETTE = ("#2c3644", "#f2777a", "#7fd992", "#f2c76e", "#6ea8f2", "#c99bd9", "#
 
 def has_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def run_window(first_screen: Callable[[], Screen[None]]) -> None:
+    with _drawing_undisturbed():
+        window = Window(first_screen)
+        signal.signal(signal.SIGTERM, lambda *_: window.exit())  # It restores the terminal.
+        window.run()
+    if window.return_code:
+        sys.exit(window.return_code)
+
+
+@contextmanager
+def _drawing_undisturbed() -> Iterator[None]:
+    """Textual draws on standard error, where ALSA and other C libraries also print. Part them."""
+    stream, descriptor = sys.__stderr__, os.dup(_STDERR)
+    try:
+        with open(os.devnull, "wb") as nowhere, redirect_stderr(sys.stdout):
+            os.dup2(nowhere.fileno(), _STDERR)
+            sys.__stderr__ = sys.__stdout__  # type: ignore[misc]
+            yield
+    finally:
+        sys.__stderr__ = stream  # type: ignore[misc]
+        os.dup2(descriptor, _STDERR)
+        os.close(descriptor)
 
 
 class Caption(Static):

@@ -9,11 +9,13 @@ import typer
 from typer import Option
 
 from voicedialer.calllog.records import callee
+from voicedialer.channels.console import converse
 from voicedialer.channels.handoff import hand_off
 from voicedialer.cli import options
 from voicedialer.directory import numbers
 from voicedialer.directory.listings import Directory
 from voicedialer.errors import VoiceDialerError
+from voicedialer.files import SAMPLE_DIRECTORY
 from voicedialer.monitor.line import Line, Service, Tell
 from voicedialer.monitor.screen import show_screen
 from voicedialer.monitor.window import has_terminal
@@ -50,8 +52,6 @@ def call(
     if has_terminal():
         show_screen("voicedialer", Line(open_dialer, None if typed else chosen.speech, chosen.log))
         return
-    from voicedialer.channels.console import converse
-
     with open_dialer(partial(typer.echo, err=True)) as service:
         converse(dialog := service.new_dialog())
         if conclusion := service.conclude(dialog.turn):
@@ -65,6 +65,8 @@ def dialer_service(settings: Settings, dial: bool, tell: Tell) -> Iterator[Servi
     from voicedialer.directory.watch import watching
 
     dialer = Dialer(settings)
+    if settings.directory.sources == (str(SAMPLE_DIRECTORY),) and has_terminal():
+        tell("this company is made up: try John Smith, or give --directory FILE")
     if dial and not dialer.dials:
         tell(f"--dial is ignored: the {settings.dialer.manager} manager never dials")
 

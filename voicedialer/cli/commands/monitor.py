@@ -14,7 +14,7 @@ from voicedialer.cli.options import SettingsFile
 from voicedialer.errors import VoiceDialerError
 from voicedialer.monitor.overview import Overview
 from voicedialer.monitor.watcher import Watcher
-from voicedialer.monitor.window import Window, has_terminal
+from voicedialer.monitor.window import has_terminal, run_window
 from voicedialer.settings import load_settings
 
 app = typer.Typer()
@@ -36,7 +36,7 @@ def monitor(
         )
     with Reader(load_settings(settings).log) as reader:  # A bad log is refused before serving.
         if not web:
-            Window(lambda: Overview(Watcher(reader))).run()
+            run_window(lambda: Overview(Watcher(reader)))
     if web:
         _serve(listen, settings)
 
