@@ -63,7 +63,10 @@ def batches(data: list[Line], rng: np.random.Generator) -> Iterator[tuple[torch.
     noises = lines.Noises([samples for samples, _ in data], rng)
     while True:
         pool = [
-            (soxr.resample(data[n][0], lines.RATE * rng.uniform(0.84, 1.18), lines.RATE), data[n][1])
+            (
+                soxr.resample(data[n][0], lines.RATE * rng.uniform(0.84, 1.18), lines.RATE),
+                data[n][1],
+            )
             for n in rng.choice(len(data), 200, replace=False)
         ]
         pool = [(0 * s, []) if rng.random() < NOISE_ALONE else (s, tokens) for s, tokens in pool]
@@ -98,6 +101,7 @@ def main() -> None:
     cli.add_argument("--bfloat16", action="store_true", help="faster on a CPU that has it")
     args = cli.parse_args()
     torch.manual_seed(args.seed)
+    torch.set_flush_denormal(True)  # Sharp attention makes many, and they are slow.
     rng = np.random.default_rng(args.seed)
     data = read_lines(args.speech)
     network = Network(weights.published(), torch.bfloat16 if args.bfloat16 else torch.float32)
@@ -119,7 +123,9 @@ def main() -> None:
         optimiser.zero_grad()
         if step % 50 == 0 or step == args.steps:
             seconds = time.process_time() - began
-            print(f"step {step}: {np.mean(losses[-50:]):.2f} nats a line, {seconds:.0f} s", flush=True)
+            print(
+                f"step {step}: {np.mean(losses[-50:]):.2f} nats a line, {seconds:.0f} s", flush=True
+            )
             np.savez(args.out, **{k: v.detach().half().numpy() for k, v in network.changes.items()})
 
 

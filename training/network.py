@@ -27,7 +27,9 @@ class Network:
         for name, w in weights.items():
             if name.endswith(".MatMul") and name.split(".")[1].isdigit():
                 rank = RANKS[name.partition(".")[0]]
-                self.changes[f"{name}:down"] = nn.Parameter(torch.randn(len(w), rank) / len(w) ** 0.5)
+                self.changes[f"{name}:down"] = nn.Parameter(
+                    torch.randn(len(w), rank) / len(w) ** 0.5
+                )
                 self.changes[f"{name}:up"] = nn.Parameter(torch.zeros(rank, w.shape[1]))
 
     def _linear(self, x: Tensor, name: str) -> Tensor:
@@ -48,19 +50,23 @@ class Network:
         )
         if audio is None:
             query, keys = _rotated(query), _rotated(keys)
-        causal = name.startswith("decoder") and audio is None
-        y = functional.scaled_dot_product_attention(
-            query.float(), keys.float(), values.float(), is_causal=causal
-        )
-        return self._linear(y.to(self._precision).transpose(1, 2).flatten(2), f"{name}.dense")
+        scores = query.float() @ keys.float().mT * HEAD_SIZE**-0.5
+        if name.startswith("decoder") and audio is None:
+            scores = scores + torch.full(scores.shape[-2:], -torch.inf).triu(1)
+        y = scores.softmax(-1).to(self._precision) @ values
+        return self._linear(y.transpose(1, 2).flatten(2), f"{name}.dense")
 
     def encode(self, samples: Tensor) -> Tensor:
         w = self._exact
         x = functional.conv1d(samples[:, None], w["encoder.conv1.Conv"], stride=64).tanh()
-        x = functional.group_norm(x, 1, *(w[f"encoder.groupnorm.{p}"].ravel() for p in ("Mul", "Add")))
+        x = functional.group_norm(
+            x, 1, *(w[f"encoder.groupnorm.{p}"].ravel() for p in ("Mul", "Add"))
+        )
         x = x.to(self._precision)
         for name, stride in (("encoder.conv2.Conv", 3), ("encoder.conv3.Conv", 2)):
-            x = functional.gelu(functional.conv1d(x, self._fast[name], self._fast[f"{name}.bias"], stride))
+            x = functional.gelu(
+                functional.conv1d(x, self._fast[name], self._fast[f"{name}.bias"], stride)
+            )
         x = x.transpose(1, 2).float().contiguous()
         for layer in (f"encoder.{n}" for n in range(LAYERS)):
             x = x + self._attend(self._norm(x, f"{layer}.input_layernorm"), f"{layer}.self_attn")
@@ -79,4 +85,6 @@ class Network:
             y = self._linear(self._norm(x, f"{layer}.final_layernorm"), f"{layer}.mlp.up_proj")
             up, gate = y.chunk(2, -1)
             x = x + self._linear(up * functional.silu(gate), f"{layer}.mlp.down_proj")
-        return (self._norm(x, "decoder.norm")[wanted] @ self._fast["decoder.embed_tokens.Gather"].T).float()
+        return (
+            self._norm(x, "decoder.norm")[wanted] @ self._fast["decoder.embed_tokens.Gather"].T
+        ).float()

@@ -1,4 +1,4 @@
-"""What the synthetic speakers say: each line as the model should write it, and as it is read out."""
+"""What the synthetic speakers say: each line as the model should write it, and as it is read."""
 
 import csv
 import random
@@ -7,8 +7,9 @@ from itertools import accumulate
 from pathlib import Path
 
 OPENERS = [
-    "Call", "Can I speak to", "Could I talk to", "I'd like to speak to", "Get me", "No", "No I said",
-    "Put me through to", "Hi I'm looking for", "Please connect me to", "Doctor", "Dial", "I need",
+    "Call", "Can I speak to", "Could I talk to", "I'd like to speak to", "Get me", "No",
+    "No I said", "Put me through to", "Hi I'm looking for", "Please connect me to", "Doctor",
+    "Dial", "I need",
 ]  # fmt: skip
 CLOSERS = ["please", "thanks", "on the mobile", "at the office", "on her cell", "in sales"]
 ANSWERS = [
@@ -30,18 +31,23 @@ class Line:
     spoken: str
 
 
-def _table(path: Path) -> list[dict[str, str]]:
+def table(path: Path) -> list[dict[str, str]]:
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
+
+
+def spelt(word: str, pause: str) -> str:
+    """The letters as a synthesiser must be given them: it reads a lone A as the article."""
+    return pause.join("eigh" if letter == "A" else letter for letter in word.upper())
 
 
 class Census:
     """Names by their census frequency, flattened so that rare ones come up too."""
 
-    def __init__(self, *files: Path) -> None:
-        rows = [row for file in files for row in _table(file)]
+    def __init__(self, *files: Path, flatten: float = 0.85) -> None:
+        rows = [row for file in files for row in table(file)]
         self._names = [row["name"].capitalize() for row in rows]
-        shares = (max(float(row["percent"]), RAREST_SHARE) ** 0.85 for row in rows)
+        shares = (max(float(row["percent"]), RAREST_SHARE) ** flatten for row in rows)
         self._cumulative = list(accumulate(shares))
 
     def draw(self, rng: random.Random) -> str:
@@ -53,7 +59,7 @@ class Scripts:
         census = data / "census_names"
         self._first = Census(census / "first_names_female.csv", census / "first_names_male.csv")
         self._last = Census(census / "surnames.csv")
-        self._places = _table(data / "us_cities/cities.csv")
+        self._places = table(data / "us_cities/cities.csv")
         self._words = words
         self._rng = rng
 
@@ -73,8 +79,7 @@ class Scripts:
 
     def spelling(self) -> Line:
         letters = (self._last if self._rng.random() < 0.85 else self._first).draw(self._rng).upper()
-        pause = self._rng.choice([", ", ", ", " "])
-        spoken = pause.join("eigh" if letter == "A" else letter for letter in letters)
+        spoken = spelt(letters, self._rng.choice([", ", ", ", " "]))
         return Line("spelling", " ".join(letters), spoken)
 
     def _request(self) -> Line:

@@ -37,7 +37,7 @@ def digest(*contents: bytes | str) -> str:
 
 @cache
 def source_digest(*paths: Path) -> str:
-    """A digest of files, and of the modules below folders. New code then finds old entries stale."""
+    """A digest of files, and of the modules in folders. New code then finds old entries stale."""
     files = [file for path in paths for file in sorted(path.rglob("*.py")) or [path]]
     return digest(*(file.read_bytes() for file in files))
 

@@ -54,6 +54,6 @@ class Listening:
     answer: Literal["short", "open", "letters"] = "open"
     """The shape of the likeliest answer, which tells how long a pause in it may be."""
     leaders: tuple[str, ...] = ()
-    """Phrases that earlier turns made likely. They are scored whether or not the search finds them."""
+    """Phrases that earlier turns made likely. They are scored even if the search misses them."""
     similar: Callable[[Sequence[str]], Sequence[str]] | None = None
     """Given the best transcripts, more phrases that are worth scoring."""

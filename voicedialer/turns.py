@@ -1,10 +1,16 @@
 """What a caller does in one turn, and the record of the system's turn that follows."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, Self
 
+from voicedialer.errors import VoiceDialerError
+
 Source = Literal["typed", "external", "moonshine", "vosk"]
+
+MOST_HYPOTHESES = 200
+LONGEST_TEXT = 1_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +26,14 @@ class Heard:
 
     hypotheses: tuple[Hypothesis, ...]
     source: Source = "external"
+
+    def __post_init__(self) -> None:
+        if not 0 < len(self.hypotheses) <= MOST_HYPOTHESES:
+            raise VoiceDialerError(f"an N-best list has from 1 to {MOST_HYPOTHESES} hypotheses")
+        if any(len(each.text) > LONGEST_TEXT for each in self.hypotheses):
+            raise VoiceDialerError(f"one turn may have {LONGEST_TEXT:,} characters at most")
+        if not all(math.isfinite(each.score) for each in self.hypotheses):
+            raise VoiceDialerError("a hypothesis's score must be a finite number")
 
     @classmethod
     def typed(cls, text: str) -> Self:

@@ -72,7 +72,9 @@ def _continuations(
     lowest = max(best, best_finished) - FITTING_MARGIN
     tokens = [np.flatnonzero(r > lowest - p.score) for p, r in zip(live, following, strict=True)]
     owners = np.repeat(np.arange(len(live)), [len(some) for some in tokens])
-    scores = np.concatenate([p.score + r[t] for p, r, t in zip(live, following, tokens, strict=True)])
+    scores = np.concatenate(
+        [p.score + r[t] for p, r, t in zip(live, following, tokens, strict=True)]
+    )
     order = np.argsort(-scores)[:TRIED]
     paths = (live[owner] for owner in owners[order].tolist())
     return zip(scores[order].tolist(), paths, np.concatenate(tokens)[order].tolist(), strict=True)

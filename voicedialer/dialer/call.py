@@ -1,0 +1,165 @@
+"""One call. The microphone, the phone, typed text and the simulator all drive this object."""
+
+import copy
+from dataclasses import replace
+from typing import Literal, Self
+
+from voicedialer.dialer import wording
+from voicedialer.dialer.domain import Domain
+from voicedialer.dialer.fallback import Fallback
+from voicedialer.dialer.managers import DialogManager
+from voicedialer.dialer.rules import ABOUT_A_LISTING, ACTIONS, ENDINGS
+from voicedialer.dialer.settings import SiteRules
+from voicedialer.dialer.situation import Situation
+from voicedialer.dialer.state import OFFERS, Offer, State
+from voicedialer.dialer.wording import PROMPTS, Line, Words
+from voicedialer.directory.listings import PHONES
+from voicedialer.errors import VoiceDialerError
+from voicedialer.language.understanding import Act
+from voicedialer.listening import Listening
+from voicedialer.text import fold
+from voicedialer.turns import CallerTurn, Candidate, Heard, Hypothesis, Keys, Turn
+
+SHOWN = 10
+RESCORED = 4
+"""So many of the belief's leaders are scored against the next take, so that weak takes add up."""
+_PUBLIC_KINDS = {"spell": "spelling", "unknown": "unclear"}
+_MAY_GO_ON = ("no", "spelling", "extension", "unclear")
+
+
+class Call:
+    def __init__(self, domain: Domain, manager: DialogManager, site: SiteRules, line: Line) -> None:
+        self._domain, self._manager, self._site, self._line = domain, manager, site, line
+        self._act: Act | None = None
+        self._heard: tuple[Hypothesis, ...] = ()
+        self._fallback: Fallback | None = None
+        self._decide(State(domain.prior))
+
+    def respond(self, said: CallerTurn) -> Turn:
+        if self.turn.done:
+            raise VoiceDialerError("this call has ended; start a new one")
+        act = self._domain.understanding.act(said, self.turn.action)
+        keys = (Hypothesis(said.keys),) if isinstance(said, Keys) else ()
+        self._heard = said.hypotheses if isinstance(said, Heard) else keys
+        if self._fallback:
+            phone = None if act.phone is None else PHONES[int(act.phone.argmax())]
+            self._fallback, turn = self._fallback.after(act.kind, phone)
+            kind = _PUBLIC_KINDS.get(act.kind, act.kind)
+            self._turn = replace(turn, heard=self._heard, understood=kind, belief=self.turn.belief)
+        else:
+            self.take(act)
+        return self.turn
+
+    def take(self, act: Act) -> None:
+        """Move on by an act that is already understood. The words are made only if asked for."""
+        self._act, fitted = act, self._domain.calibration.of(act.source)
+        pool = self._manager.pools
+        self._decide(self.state.after(self.action, self.offer, act, fitted, pool=pool))
+
+    def _decide(self, state: State) -> None:
+        self.state, self.situation = state, Situation(state, self._site)
+        self.features = self.situation.features()
+        self._ruled_out = self._manager.controller(self.situation)
+        allowed = [action for action in ACTIONS if action not in self._ruled_out]
+        self.values = self._manager.policy.values(self.features, allowed)
+        self.action: str = max(self.values, key=self.values.__getitem__)
+        self.offer: Offer | None = None
+        if self.action in ABOUT_A_LISTING:
+            offer = self.situation.offer
+            self.offer = Offer(offer.row, None) if self.action == "ask_phone" else offer
+        self._turn: Turn | None = None
+
+    def transfer_failed(self, reason: Literal["busy", "unanswered", "refused"]) -> Turn:
+        """Reopen a call whose transfer did not go through."""
+        last = self.turn
+        if self._fallback is None:
+            listing = self._domain.directory[self.offer.row] if self.offer else None
+            phones = self.situation.phones if last.action == "transfer" else ()
+            options = [phone for phone in phones if phone != last.phone]
+            options += ["operator"] * (self._line.operator and last.action == "transfer")
+            self._fallback = Fallback(self._line, listing, tuple(options))
+        self._turn = replace(self._fallback.offer(Words.of(reason)), belief=last.belief)
+        return self._turn
+
+    def fork(self) -> Self:
+        return copy.copy(self)  # All that a call holds is immutable.
+
+    def is_complete(self, heard: Heard) -> bool:
+        understanding = self._domain.understanding
+        parse = understanding.parse(fold(heard.hypotheses[0].text), self.turn.action)
+        if parse.kind == "name":
+            return " " in parse.name and understanding.names.find(parse.name) is not None
+        return parse.kind not in _MAY_GO_ON
+
+    @property
+    def listening(self) -> Listening:
+        callees, question = self._domain.callees, self.turn.action
+        rows = [row for row, _ in self.state.belief.leaders(RESCORED)]
+        listings = [callees.directory[row] for row in rows]
+        leaders = {
+            "ask_name": [each.pronunciation.replace("-", "") or each.name for each in listings],
+            "spell": [" ".join(fold(each.last_name).replace(" ", "")) for each in listings],
+            "ask_location": [callees.places.shown[callees.places.codes[row]] for row in rows],
+            "ask_department": [each.department for each in listings],
+        }
+        return self._domain.expecting.after(question, leaders.get(question, ()))
+
+    @property
+    def turn(self) -> Turn:
+        if self._turn is None:
+            self._turn = self._record()
+        return self._turn
+
+    def _record(self) -> Turn:
+        action, act = self.action, self._act
+        listing = self._domain.directory[self.offer.row] if self.offer else None
+        phone = self.situation.phone if action == "transfer" else self._phone_said()
+        number = listing.numbers[phone] if listing and phone else None
+        words, mentions = self._words(number)
+        return Turn(
+            action="goodbye" if action == "operator" and not self._line.operator else action,
+            prompt=words.shown,
+            speech=words.spoken,
+            done=action in ENDINGS,
+            heard=self._heard,
+            understood=_PUBLIC_KINDS.get(act.kind, act.kind) if act else None,
+            belief=tuple(self._candidate(row, p) for row, p in self.state.belief.leaders(SHOWN)),
+            features=self.features,
+            allowed=self.values,
+            ruled_out=self._ruled_out,
+            listing=listing.id if listing else None,
+            mentions=mentions,
+            phone=phone,
+            number=number if action == "transfer" or self._line.reads_numbers else None,
+        )
+
+    def _phone_said(self) -> str | None:
+        s = self.situation
+        return s.phone if self.action in OFFERS and s.phone_known else None
+
+    def _words(self, number: str | None) -> tuple[Words, tuple[str, ...]]:
+        action, act, s = self.action, self._act, self.situation
+        if action == "ask_name" and (
+            act is None or act.kind in ("start_over", "repeat") and not s.tries
+        ):
+            opening = Words.of("after_start_over") if act and act.kind == "start_over" else None
+            return opening.then(Words.of("greeting")) if opening else wording.greeting(
+                self._line
+            ), ()
+        if action == "transfer" and number:
+            return wording.transferring(number, self._line), ()
+        key = "no_operator" if action == "operator" and not self._line.operator else action
+        key += "_keys" if act and act.source == "keys" and f"{key}_keys" in PROMPTS else ""
+        who, mentions = wording.NOTHING, tuple[str, ...]()
+        if self.offer:
+            phone = self._phone_said() if self.offer.phone or s.lacks_wanted_phone else None
+            who, mentions = wording.describe(self.state.belief, self.offer.row, phone)
+        is_led = act and (action not in ENDINGS or action == "operator" and s.has_twin)
+        lead_in = wording.lead_in(action, s, self.state, act) if act and is_led else wording.NOTHING
+        return lead_in.then(Words.of(key, who=who)), mentions
+
+    def _candidate(self, row: int, p: float) -> Candidate:
+        listing = self._domain.directory[row]
+        place = ", ".join(filter(None, (listing.city, listing.state)))
+        detail = " · ".join(filter(None, (place, listing.department)))
+        return Candidate(listing.id, listing.name, p, detail)

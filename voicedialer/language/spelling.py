@@ -1,0 +1,49 @@
+"""Letters from a spelt name: "s m i", "ess em eye", "sierra mike india", "s as in sam"."""
+
+import re
+from functools import cache
+
+from voicedialer.language import grammar
+
+
+class _Alphabet:
+    def __init__(self) -> None:
+        table = grammar.load("dialer")["spelling"]
+        self.names = {n: letter for letter, (names, _) in table["letters"].items() for n in names}
+        self.codes = {c: letter for letter, (_, codes) in table["letters"].items() for c in codes}
+        self.ignored = set(table["ignored"])
+        examples = "|".join(sorted(table["examples"], key=len, reverse=True))
+        self.example = re.compile(rf"\b(\w{{1,4}}) (?:{examples}) (\w)\w{{2,}}")
+        self.pairs = re.compile(
+            rf"\b({'|'.join(p for p in self.names | self.codes if ' ' in p)})\b"
+        )
+
+
+_alphabet = cache(_Alphabet)
+
+
+def spellings(text: str, *, asked: bool) -> tuple[str, ...]:
+    """What a folded text may spell. It is empty if the text does not look spelt.
+
+    Other recognisers run letters together ("sar a h ni c h olls"), so a word may be a letter's
+    name or letters themselves, and both readings are given.
+    """
+    alphabet = _alphabet()
+    # The example is a longer sound than the letter, so it is the one to trust.
+    text, examples = alphabet.example.subn(r"\2", text)
+    text = alphabet.pairs.sub(lambda pair: (alphabet.names | alphabet.codes)[pair[0]], text)
+    text = re.sub(r"\bdouble (\w)\b", r"\1 \1", text)
+    words = [word for word in text.split() if word not in alphabet.ignored]
+    letters = sum(len(word) == 1 and word.isalpha() for word in words)
+    known = letters + sum(word in alphabet.codes or word in alphabet.names for word in words)
+    short = sum(len(word) <= 3 for word in words)
+    all_known = known == len(words) and (known >= 3 or letters == 2 or (asked and known == 2))
+    mostly_short = len(words) >= (3 if asked else 4) and short >= 0.6 * len(words)
+    if not (all_known or examples or letters >= 3 or (mostly_short and (letters or asked))):
+        return ()
+    literal = [alphabet.codes.get(word, word) for word in words]
+    named = [alphabet.names.get(word, word) for word in literal]
+    readings = [named, literal]
+    if len(named[0]) > 3:  # "Smith, s m i t h"
+        readings.append([word for word in named if len(word) == 1])
+    return tuple(filter(None, dict.fromkeys(map("".join, readings))))
