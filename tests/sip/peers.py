@@ -107,11 +107,12 @@ class Baresip:
 
 
 @contextmanager
-def baresip(folder, user, microphone, account=""):
-    """A softphone that plays the WAV file `microphone` into each call."""
+def baresip(folder, users, microphone):
+    """A softphone that answers at once, and plays the WAV file `microphone` into each call."""
     port, control = free_port(), free_port()
     folder.mkdir()
-    (folder / "accounts").write_text(f"<sip:{user}@127.0.0.1:{port}>;regint=0{account}\n")
+    accounts = (f"<sip:{user}@127.0.0.1:{port}>;regint=0;answermode=auto\n" for user in users)
+    (folder / "accounts").write_text("".join(accounts))
     (folder / "config").write_text(
         f"""sip_listen 127.0.0.1:{port}
 net_interface 127.0.0.1
