@@ -1,15 +1,63 @@
 """A conversation run frame by frame with no threads, so that a test reads as a call."""
 
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.signal import fftconvolve
 
 from voicedialer.channels.conversation import Conversation
 from voicedialer.dialog import RATE
+from voicedialer.errors import VoiceDialerError
+from voicedialer.listening import Listening
 from voicedialer.speech.frames import FRAME, FRAME_SECONDS, frames
-from voicedialer.turns import Turn
+from voicedialer.turns import Heard, Turn
+
+PROMPT = "This is the company directory. Who would you like to call today?"
+
+
+@dataclass
+class Script:
+    """Takes its actions in order, and remembers what it was told."""
+
+    actions: tuple = ("ask_name",) * 99
+    answer: str = "open"
+    whole: bool = True
+    said: tuple = ()
+
+    @property
+    def turn(self):
+        action = self.actions[len(self.said)]
+        return Turn(action=action, prompt=PROMPT, speech=PROMPT, done=action == "transfer")
+
+    @property
+    def listening(self):
+        return Listening((), self.answer)
+
+    def respond(self, said):
+        assert not self.turn.done
+        if said == Heard.typed("bad"):
+            raise VoiceDialerError("that can't be taken")
+        self.said += (said,)
+        return self.turn
+
+    def fork(self):
+        return replace(self)
+
+    def is_complete(self, heard):
+        return self.whole
+
+
+@dataclass
+class Hears:
+    result: object = Heard.typed("words")
+    times: int = 0
+
+    def recognize(self, audio, listening):
+        self.times += 1
+        if isinstance(self.result, Exception):
+            raise self.result
+        return self.result
 
 
 class Worker(Executor):
@@ -46,6 +94,10 @@ class Room:
         self._response = ring / np.linalg.norm(ring)
         self._air = np.zeros(round(delay * RATE) + FRAME + len(ring) - 1)
         self._canceller = EchoCanceller()
+
+    def drop_out(self):
+        """The echo comes later from now on."""
+        self._air = np.append(np.zeros(RATE // 13), self._air)
 
     def record(self, frame, played):
         echo = fftconvolve(np.tanh(2 * played) / 2, self._response) * self.gain

@@ -1,67 +1,19 @@
 """Turn-taking, with real speech for the endpointer and a script for all that comes after it."""
 
-from dataclasses import dataclass, replace
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.channels.line import Line, Room
+from tests.channels.line import PROMPT, Hears, Line, Room, Script
 from tests.speaking import spoken
 from voicedialer.dialog import RATE
 from voicedialer.errors import VoiceDialerError
-from voicedialer.listening import Listening
 from voicedialer.speech.voices import CachedVoice
-from voicedialer.turns import Heard, Keys, Silence, Turn
+from voicedialer.turns import Heard, Keys, Silence
 
-PROMPT = "This is the company directory. Who would you like to call today?"
 VOICE = CachedVoice(lambda text: spoken(text, "rms"))
 PROMPT_SECONDS = 5
-
-
-@dataclass
-class Script:
-    """Takes its actions in order, and remembers what it was told."""
-
-    actions: tuple = ("ask_name",) * 99
-    answer: str = "open"
-    whole: bool = True
-    said: tuple = ()
-
-    @property
-    def turn(self):
-        action = self.actions[len(self.said)]
-        return Turn(action=action, prompt=PROMPT, speech=PROMPT, done=action == "transfer")
-
-    @property
-    def listening(self):
-        return Listening((), self.answer)
-
-    def respond(self, said):
-        assert not self.turn.done
-        if said == Heard.typed("bad"):
-            raise VoiceDialerError("that can't be taken")
-        self.said += (said,)
-        return self.turn
-
-    def fork(self):
-        return replace(self)
-
-    def is_complete(self, heard):
-        return self.whole
-
-
-@dataclass
-class Hears:
-    result: object = Heard.typed("words")
-    times: int = 0
-
-    def recognize(self, audio, listening):
-        self.times += 1
-        if isinstance(self.result, Exception):
-            raise self.result
-        return self.result
 
 
 def words(text):
@@ -172,6 +124,24 @@ def test_the_echo_is_not_heard_but_a_caller_over_it_is(gain, delay):
     line.hear(words("yes"))
     line.wait(PROMPT_SECONDS + 0.5)
     assert said(line) == (Heard.typed("again"), WORDS)
+
+
+@pytest.mark.parametrize("gain", [0, 0.7])
+def test_the_echo_is_not_heard_when_it_appears_or_its_delay_changes(gain):
+    hears = Hears()
+    line = call(hears=hears, room=Room(gain))
+    line.conversation.type("again")
+    line.wait(1)
+    line.room.gain = 0.7
+    line.room.drop_out()
+    line.wait(PROMPT_SECONDS)
+    assert hears.times == 0
+
+
+def test_a_noisy_room_is_not_heard_when_the_canceller_lets_it_back():
+    hears = Hears()
+    call(hears=hears, room=Room(0.4), hiss=0.01, after=PROMPT_SECONDS + 2)
+    assert hears.times == 0
 
 
 def test_with_a_headset_the_greeting_can_be_talked_over():

@@ -25,8 +25,8 @@ READING_SECONDS = 0.06
 """Added to either for each character of a prompt that is printed but not spoken."""
 SECOND_THOUGHT_SECONDS = 0.7
 """Speech that begins this early in a reply can't be an answer to it: the caller is going on."""
-BARGE_IN = frames(0.08)
-"""Speech beyond the onset that silences a prompt."""
+BARGE_IN = frames(0.1)
+"""Speech beyond the onset that silences a prompt. Less may be a scrap of the prompt's echo."""
 MOST_INTERRUPTIONS = 2
 """After so many false alarms a prompt plays on through sounds, until one proves to be words."""
 
@@ -70,7 +70,7 @@ class Conversation(Generic[D]):
         self._silence = 0.0
         self._since_caller = 0.0
         self._may_consent = True
-        self._ended = False
+        self._ended = self._echoing = False
 
     @property
     def finished(self) -> bool:
@@ -105,6 +105,7 @@ class Conversation(Generic[D]):
         self._since_caller += FRAME_SECONDS
         deaf = frame is None or self.recognizer is None
         self._ear.hear(QUIET if frame is None else frame, only_echo=only_echo)
+        self._echoing = only_echo and not self._playback.ended
         self._read_inbox()
         if self._keypad.pressed:
             self._ear.forget()  # The tones of the keys are not speech.
@@ -147,9 +148,17 @@ class Conversation(Generic[D]):
         overlong = ear.seconds >= patience.longest
         if self._draft and (self._draft.audio is None or not (ear.pause or overlong)):
             self._abandon()
-        if not self._draft and (ear.pause >= patience.recognise or overlong):
+        if self._draft or not (ear.pause >= patience.recognise or overlong):
+            return
+        if ear.speech < BARGE_IN and self._echoing and not self._is_announced(dialog):
+            ear.rest()
+        else:
             self._since_caller = ear.pause
             self._prepare(ear.audio())
+
+    def _is_announced(self, before: D) -> bool:
+        """Whether silence is consent, so that no sound may be passed over."""
+        return "announce" in (self.dialog.turn.action, before.turn.action)
 
     def _prepare(self, said: CallerTurn | Audio, *, committed: bool = False) -> None:
         self._committed = committed
@@ -183,8 +192,12 @@ class Conversation(Generic[D]):
             self._playback.resume()
             return
         overlong = self._ear.seconds >= PATIENCE[draft.before.listening.answer].longest
-        self._before = None if committed or overlong else draft.before
-        self._ear.rest()
+        if committed or overlong:
+            self._before = None
+            self._ear.forget()
+        else:
+            self._before = draft.before
+            self._ear.rest()
         self.dialog = reply.dialog
         self._speak(self.dialog.turn, reply.opening)
         seconds = None if isinstance(draft.said, Silence) else self._since_caller
@@ -192,9 +205,8 @@ class Conversation(Generic[D]):
 
     def _is_false_alarm(self, draft: Draft[D], reply: Reply[D]) -> bool:
         """A sound without words is no reason to drop a prompt, but it does stop a transfer."""
-        announced = "announce" in (self.dialog.turn.action, draft.before.turn.action)
         noise = reply.wordless and draft.audio is not None and not reply.problem
-        return noise and not announced and not self._playback.ended
+        return noise and not self._is_announced(draft.before) and not self._playback.ended
 
     def _speak(self, turn: Turn, opening: Audio | None = None) -> None:
         sounds: list[Audio | Future[Audio]] = [] if opening is None else [opening]

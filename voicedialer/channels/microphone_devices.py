@@ -1,8 +1,11 @@
 """The machine's sound devices, through PortAudio."""
 
+import ctypes
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Literal
 
 import numpy as np
@@ -18,6 +21,7 @@ Exchange = Callable[[Audio | None], Audio]
 
 BUFFER_SECONDS = 0.04
 """Less than this drops sound whenever the recogniser keeps the interpreter busy."""
+RESERVE_SECONDS = 0.03
 
 _NOUNS = {"input": "microphone", "output": "loudspeaker"}
 
@@ -105,6 +109,8 @@ class Reframer:
         self._inward = soxr.ResampleStream(rate, RATE, 1, quality="LQ")
         self._outward = soxr.ResampleStream(RATE, rate, 1, quality="LQ")
         self._recorded = self._to_play = np.zeros(0, np.float32)
+        # Resamplers work in bursts, so playing starts only with something in hand.
+        self._reserve = 0 if rate == RATE else round(rate * RESERVE_SECONDS)
 
     def swap(self, block: Audio, *, intact: bool) -> Audio:
         """As many samples to play as were recorded."""
@@ -113,8 +119,9 @@ class Reframer:
             frame, self._recorded = self._recorded[:FRAME], self._recorded[FRAME:]
             reply = self._exchange(frame if intact else None)
             self._to_play = np.append(self._to_play, self._outward.resample_chunk(reply))
-        if len(self._to_play) < len(block):  # Only at first, while the resamplers fill.
+        if len(self._to_play) < len(block) + self._reserve:
             return np.zeros_like(block)
+        self._reserve = 0
         played, self._to_play = self._to_play[: len(block)], self._to_play[len(block) :]
         return played
 
@@ -154,4 +161,15 @@ def _portaudio() -> Any:
     except OSError as error:
         remedy = "sudo apt install libportaudio2" if sys.platform == "linux" else "portaudio.com"
         raise VoiceDialerError(f"there is no sound without PortAudio: get it ({remedy})") from error
+    if sys.platform == "linux":
+        _hush_alsa()
     return sounddevice
+
+
+@cache
+def _hush_alsa() -> object:
+    """ALSA would print each dropout across the screen. The cache keeps the handler alive."""
+    handler = ctypes.CFUNCTYPE(None)(lambda: None)
+    with suppress(OSError):
+        ctypes.CDLL("libasound.so.2").snd_lib_error_set_handler(handler)
+    return handler

@@ -1,7 +1,8 @@
 """Takes the loudspeaker's sound out of the microphone's, with WebRTC's echo canceller.
 
-Alone, the canceller lets a trace through as each sentence dies away. And until it has found an echo
-it mutes the caller during prompts, which with a headset lasts many seconds. Both are mended here.
+Alone, the canceller has three faults, which are mended here. It lets a trace through as a sentence
+dies away. It lets whole words through when the delay changes, as after a dropout. And until it has
+found an echo it mutes the caller during prompts, which with a headset lasts many seconds.
 """
 
 from collections import deque
@@ -12,14 +13,14 @@ from livekit.rtc import AudioFrame, AudioProcessingModule
 
 from voicedialer.dialog import RATE, Audio
 from voicedialer.speech.activity import VoiceActivity
-from voicedialer.speech.frames import frames, from_pcm, to_pcm
+from voicedialer.speech.frames import QUIET, frames, from_pcm, to_pcm
 
 LONGEST_DELAY = frames(0.5)
 LOUD = 3e-3
 """The power of a played frame that is sure to be heard, if any is."""
 PROOF = 4
 """So many loud frames in a row that go unheard show that there is no echo."""
-SUSPECT = frames(0.2)
+SUSPECT = frames(0.24)
 """So much voice during prompts brings the canceller back. A caller silences a prompt sooner."""
 TRACE = 0.03
 """What has less than this share of an echo's power is what remains of it."""
@@ -29,6 +30,9 @@ FAINT = 1e-3
 """Of the prompt's power. The canceller can miss an echo this weak, and a caller is louder."""
 UNNOTICED = 1e-4
 """The same for an echo that hid in the noise, so that the canceller was set aside."""
+COMPARED = frames(0.1)
+ALIKE = 0.45
+"""A correlation with the prompt, over so many frames, that another voice all but never reaches."""
 
 _BLOCK = RATE // 100
 """The canceller takes 10 ms at a time."""
@@ -47,6 +51,8 @@ class EchoCanceller:
         self._module = AudioProcessingModule(echo_cancellation=True)
         self._activity = VoiceActivity()
         self._played = deque([0.0] * LONGEST_DELAY, maxlen=LONGEST_DELAY)
+        self._far = deque([QUIET] * (LONGEST_DELAY + COMPARED), maxlen=LONGEST_DELAY + COMPARED)
+        self._near = deque([QUIET] * COMPARED, maxlen=COMPARED)
         self._unvoiced = self._unheard = 0
         self._suspicion = SUSPECT
         self._ringing = 0.0
@@ -63,8 +69,26 @@ class EchoCanceller:
             if _power(cleaned) < TRACE * _power(recorded):
                 self._ringing = max(self._ringing, _power(recorded))
             trace = max(TRACE * self._ringing, FAINT * max(self._played))
+        self._far.append(played)
+        self._near.append(cleaned)
         # The canceller hushes the room's noise too, which then seems to stand out when it returns.
-        return Cleaned(cleaned, _power(cleaned) < trace or not self._activity.stands_out(cleaned))
+        weak = _power(cleaned) < trace or not self._activity.stands_out(cleaned)
+        return Cleaned(cleaned, weak or self._is_the_prompt())
+
+    def _is_the_prompt(self) -> bool:
+        """Whether the latest sound matches, at some delay, what was played."""
+        if not any(self._played):
+            return False
+        sides = list(self._near), list(self._far)
+        # Differences weaken the pitch, in which any two voices may agree.
+        near, far = (np.diff(np.concatenate(side)).astype(float) for side in sides)
+        size = 1 << len(far).bit_length()
+        spectrum = np.fft.rfft(far, size) * np.fft.rfft(near, size).conj()
+        products = np.fft.irfft(spectrum)[: len(far) - len(near)]
+        total = np.cumsum(far**2)
+        energies = total[len(near) :] - total[: -len(near)]
+        energies += FAINT * energies.max()  # A stretch of near silence matches nothing.
+        return bool((products**2 > ALIKE**2 * energies * (near @ near)).any())
 
     def _weigh_evidence(self, *, voiced: bool) -> None:
         self._unvoiced = 0 if voiced else self._unvoiced + 1

@@ -81,3 +81,4 @@ class Endpointer:
     def forget(self) -> None:
         self.rest()
         self._kept = False
+        del self._frames[:-LEAD_IN]
