@@ -9,7 +9,7 @@ from types import UnionType
 from typing import Any, Union, get_args, get_origin
 
 import platformdirs
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from voicedialer.calllog.settings import LogSettings
 from voicedialer.channels.sip.settings import SipSettings
@@ -31,12 +31,12 @@ _Given = tuple[_Key, Any, str]
 
 
 class Settings(Section):
-    directory: DirectorySettings = DirectorySettings()
-    speech: SpeechSettings = SpeechSettings()
-    dialer: DialerSettings = DialerSettings()
-    rules: SiteRules = SiteRules()
-    sip: SipSettings = SipSettings()
-    log: LogSettings = LogSettings()
+    directory: DirectorySettings = Field(default_factory=DirectorySettings)
+    speech: SpeechSettings = Field(default_factory=SpeechSettings)
+    dialer: DialerSettings = Field(default_factory=DialerSettings)
+    rules: SiteRules = Field(default_factory=SiteRules)
+    sip: SipSettings = Field(default_factory=SipSettings)
+    log: LogSettings = Field(default_factory=LogSettings)
 
 
 def usual_file() -> Path:
@@ -111,7 +111,7 @@ def _from_environment() -> Iterator[_Given]:
             nearest = _nearest(key)
             hint = f" Did you mean {_PREFIX}{'__'.join(nearest).upper()}?" if nearest else ""
             raise VoiceDialerError(f"{variable} is not a setting.{hint}")
-        value: Any = text
+        value: Any = int(text) if int in _TYPES[key] and text.isdecimal() else text
         if _TYPES[key] & {tuple, dict} and text.startswith(("[", "{")):
             try:
                 value = json.loads(text)

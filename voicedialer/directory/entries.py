@@ -24,7 +24,8 @@ class Origin(NamedTuple):
     """The sheet of a workbook, or the distinguished name of a server's entry."""
 
     def __str__(self) -> str:
-        return ", ".join(filter(None, [self.source, self.part, self.line and f"line {self.line}"]))
+        line = f"line {self.line}" if self.line else ""
+        return ", ".join(filter(None, [self.source, self.part, line]))
 
     def seen_from(self, other: "Origin") -> str:
         same_page = (self.source, self.part) == (other.source, other.part)

@@ -53,7 +53,7 @@ def contents(settings: DirectorySettings) -> dict[str, bytes]:
     for source in settings.sources:
         if not is_url(source):
             files[source] = _content(source)
-        elif signed := re.match(r"(\w+://)[^?=]*@(.*)", source):
+        elif signed := re.match(r"(\w+://)(?:[^(]*|[^/]*)@(.*)", source):  # Not in a filter.
             reason = "must not hold a user or a password; they are settings of directory.ldap"
             raise SourceError(reason, source=signed[1] + signed[2])
     return files

@@ -50,6 +50,7 @@ def _twins(namesakes: list[Draft]) -> Iterator[tuple[Draft, Draft]]:
     kept: list[Draft] = []
     for each in namesakes:
         keys = [(key, value) for key in ("id", "email", *_NUMBERS) if (value := getattr(each, key))]
+        keys = keys or [("name", "")]
         sharing = (other for key in keys for other in holders[key][:_COMPARED])
         twin = next((other for other in sharing if _same_person(other, each)), None)
         if not twin and alone_in_each_source:
@@ -64,7 +65,7 @@ def _twins(namesakes: list[Draft]) -> Iterator[tuple[Draft, Draft]]:
 
 
 def _same_person(one: Draft, other: Draft) -> bool:
-    """Of two namesakes who share an id, an address or a number."""
+    """Of two namesakes who share an id, an address or a number, or who both have none."""
     differing = _disagreements(one, other)
     if one.origin.source == other.origin.source and not (one.hidden or other.hidden):
         return not differing and one.id == other.id

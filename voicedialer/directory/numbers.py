@@ -79,8 +79,10 @@ def _e164(text: str, region: str) -> str:
 
     try:
         number = phonenumbers.parse(text, region, keep_raw_input=True)
-    except phonenumbers.NumberParseException:
-        raise UnusableNumberError("is not a phone number of any country") from None
+    except phonenumbers.NumberParseException as error:
+        long = error.error_type == error.TOO_LONG
+        reason = "has too many digits" if long else "is not a phone number of any country"
+        raise UnusableNumberError(reason) from None
     national = number.country_code_source == phonenumbers.CountryCodeSource.FROM_DEFAULT_COUNTRY
     foreign = f"; a number outside {region} needs its + and country code" if national else ""
     length = phonenumbers.is_possible_number_with_reason(number)

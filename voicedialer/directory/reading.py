@@ -72,7 +72,7 @@ def _items(
 
 def _nobody(remarks: list[Remark]) -> SourceError:
     if not remarks:
-        return SourceError("has no listings: not one row or card with a name")
+        return SourceError("has no listings: not one row, card or entry with a name")
     return SourceError(f"has no listings. {remarks[0].message}", remarks[0].origin.line)
 
 
@@ -80,7 +80,7 @@ def _nobody(remarks: list[Remark]) -> SourceError:
 def _progress_bar(size: int, wanted: bool) -> Iterator[Callable[[int], None]]:
     """Yields a function to call with the bytes read. The bar appears at its first call."""
     # A full-screen program replaces sys.stderr with something that claims to be a terminal.
-    if not (wanted and sys.stderr is sys.__stderr__ and sys.stderr.isatty()):
+    if not (wanted and sys.stderr and sys.stderr is sys.__stderr__ and sys.stderr.isatty()):
         yield lambda _: None
         return
     from rich.console import Console

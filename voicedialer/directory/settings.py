@@ -21,12 +21,12 @@ class LdapSettings(Section):
     """The authorities to trust, in place of the system's."""
     start_tls: bool = True
     """Whether an ldap:// connection must be encrypted. An ldaps:// one always is."""
-    refresh_seconds: float = Field(300, gt=0)
-    timeout_seconds: int = Field(30, gt=0)
+    refresh_seconds: float = Field(default=300, gt=0)
+    timeout_seconds: int = Field(default=30, gt=0)
 
 
 class DirectorySettings(Section):
-    sources: tuple[str, ...] = Field((str(SAMPLE_DIRECTORY),), min_length=1)
+    sources: tuple[str, ...] = Field(default=(str(SAMPLE_DIRECTORY),), min_length=1)
     """Files and LDAP URLs. Where two disagree about a person, the earlier is believed."""
     region: str = "US"
     """The country of numbers that have no country code."""

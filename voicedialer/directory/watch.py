@@ -87,10 +87,10 @@ class Watcher:
 
     def _consider(self, loaded: Loaded, now: float) -> None:
         digest = loaded.directory.digest
+        if loaded.cut_off:
+            self._say(f"{_KEPT}: {self._changed()} ends in the middle of an entry.")
+            return
         if digest != self._current.digest:
-            if loaded.cut_off:
-                self._say(f"{_KEPT}: {self._changed()} ends in the middle of an entry.")
-                return
             if doubt := self._doubt(loaded):
                 if not self._doubted or self._doubted[0] != digest:
                     self._doubted = digest, now + DOUBT_SECONDS

@@ -40,7 +40,7 @@ def entry(origin: Origin, attributes: Mapping[str, Sequence[str]]) -> Entry | Re
         return Remark(origin, "left_out", "This entry is not a person or a place to call.")
     if classes and not classes & _PEOPLE and not values.keys() & {"first_name", "last_name"}:
         # A room or a unit, whose name is not to be split.
-        values["last_name"] = values.pop("name", None) or values.pop("department", [""])
+        values["last_name"] = values.pop("name", []) or values.pop("department", [""])
     flags = [int(value) for value in plain.get("useraccountcontrol", ()) if value.isdecimal()]
     locked = _LOCKED_FOR_GOOD in plain.get("pwdaccountlockedtime", ())
     if locked or any(flag & _ACCOUNT_DISABLE for flag in flags):

@@ -1,0 +1,90 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from voicedialer.errors import VoiceDialerError
+from voicedialer.settings import Settings, load_settings, usual_file
+
+
+@pytest.fixture
+def file(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    usual_file().parent.mkdir(parents=True)
+    return usual_file()
+
+
+def test_with_no_file_all_is_default_but_a_named_file_must_exist(file):
+    assert load_settings() == Settings()
+    with pytest.raises(VoiceDialerError, match="can't be read"):
+        load_settings(file)
+
+
+def test_the_environment_overrides_the_file_and_flags_override_both(file, monkeypatch):
+    file.write_text("\ufeff[rules]\nmax_tries = 1\nmax_offers = 1\nmobiles = false\n")
+    monkeypatch.setenv("VOICEDIALER_RULES__MAX_TRIES", "2")
+    monkeypatch.setenv("VOICEDIALER_RULES__MAX_OFFERS", "2")
+    rules = load_settings(rules={"max_offers": 3, "max_tries": None}).rules
+    assert (rules.mobiles, rules.max_tries, rules.max_offers) == (False, 2, 3)
+
+
+def test_paths_in_the_file_are_relative_to_it(file):
+    file.write_text(
+        '[directory]\nsources = ["a.csv", "~/b.csv", "ldap://127.0.0.1/o=x"]\n'
+        'ldap.ca_file = "ca.pem"\n[speech]\nvoice = "piper"\n'
+    )
+    settings = load_settings(dialer={"policy": Path("mine.npz")})
+    expected = str(file.parent / "a.csv"), str(Path.home() / "b.csv"), "ldap://127.0.0.1/o=x"
+    assert settings.directory.sources == expected
+    assert settings.directory.ldap.ca_file == file.parent / "ca.pem"
+    assert (settings.speech.voice, settings.dialer.policy) == ("piper", Path("mine.npz"))
+
+
+@pytest.mark.parametrize(("text", "sources"), [("a,b", ("a,b",)), ('["a", "b"]', ("a", "b"))])
+def test_a_list_in_the_environment(monkeypatch, text, sources):
+    monkeypatch.setenv("VOICEDIALER_DIRECTORY__SOURCES", text)
+    assert load_settings().directory.sources == sources
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[rules]\nmax_trys = 1", "rules.max_trys is not a setting. Did you mean rules.max_tries?"),
+        ("[rule]\nmobiles = true", "Did you mean rules.mobiles?"),
+        ("[dialer]\nmobiles = true", "Did you mean rules.mobiles?"),
+        ("region = 'GB'", "Did you mean directory.region?"),
+        ("directory = 'a.csv'", "directory is a section; write [directory]"),
+        ("[rules]\nmax_tries = 0", "rules.max_tries: Input should be greater than or equal to 1"),
+        ("[directory]\nregion = 'UK'", "directory.region: must be a country's two-letter code"),
+        ("[rules]\nmobiles = yes", "line 2"),
+    ],
+)
+def test_a_mistake_is_named_with_its_file(file, text, message):
+    file.write_text(text)
+    with pytest.raises(VoiceDialerError, match=rf"settings\.toml: .*{re.escape(message)}"):
+        load_settings()
+
+
+@pytest.mark.parametrize("variable", ["VOICEDIALER_SIP__PASWORD", "VOICEDIALER_SIP_PASSWORD"])
+def test_a_misspelt_variable_is_an_error(monkeypatch, variable):
+    monkeypatch.setenv(variable, "hunter2")
+    with pytest.raises(VoiceDialerError, match=r"Did you mean VOICEDIALER_SIP__PASSWORD\?$"):
+        load_settings()
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["sip.pasword = 'hunter2'", "sip.password = ['hunter2']", "sip.password = hunter2",
+     "log.url = 'mysql://me:hunter2@db'"],
+)  # fmt: skip
+def test_no_error_repeats_a_secret(file, text):
+    file.write_text(text)
+    with pytest.raises(VoiceDialerError) as raised:
+        load_settings()
+    assert "hunter2" not in str(raised.value)
+
+
+def test_printed_settings_hide_secrets(file):
+    file.write_text("sip.password = 'hunter2'\ndirectory.ldap.password = 'hunter2'")
+    assert "hunter2" not in repr(load_settings())
