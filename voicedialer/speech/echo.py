@@ -33,6 +33,7 @@ UNNOTICED = 1e-4
 COMPARED = frames(0.1)
 ALIKE = 0.45
 """A correlation with the prompt, over so many frames, that another voice all but never reaches."""
+LEAK_MARGIN = 4.0
 
 _BLOCK = RATE // 100
 """The canceller takes 10 ms at a time."""
@@ -73,7 +74,11 @@ class EchoCanceller:
         self._near.append(cleaned)
         # The canceller hushes the room's noise too, which then seems to stand out when it returns.
         weak = _power(cleaned) < trace or not self._activity.stands_out(cleaned)
-        return Cleaned(cleaned, weak or self._is_the_prompt())
+        if not weak and self._is_the_prompt():
+            # The canceller is leaking, so what follows must be louder than the leak.
+            self._ringing = max(self._ringing, LEAK_MARGIN * _power(cleaned) / TRACE)
+            return Cleaned(cleaned, only_echo=True)
+        return Cleaned(cleaned, weak)
 
     def _is_the_prompt(self) -> bool:
         """Whether the latest sound matches, at some delay, what was played."""
