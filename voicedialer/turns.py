@@ -78,6 +78,8 @@ class Turn:
     """The prompt as the voice should read it, with the directory's pronunciations."""
     done: bool = False
     heard: tuple[Hypothesis, ...] = ()
+    source: Source | None = None
+    """Of `heard`."""
     understood: str | None = None
     belief: tuple[Candidate, ...] = ()
     features: Mapping[str, float] = field(default_factory=dict)

@@ -1,5 +1,6 @@
 """From a command's flags to its settings, and a dialer that follows its directory's changes."""
 
+import shlex
 import sys
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -33,3 +34,8 @@ def kept_current(dialer: Dialer) -> AbstractContextManager[object]:
         print(f"voicedialer: {printable(problem)}", file=sys.stderr)
 
     return watching(dialer.settings.directory, dialer.use, complain)
+
+
+def command_line() -> str:
+    """How this run was started, to be kept in the file that it makes."""
+    return shlex.join(["voicedialer", *sys.argv[1:]])

@@ -18,11 +18,9 @@ from voicedialer.errors import VoiceDialerError
 from voicedialer.language.understanding import Act
 from voicedialer.listening import Listening
 from voicedialer.text import fold
-from voicedialer.turns import CallerTurn, Candidate, Heard, Hypothesis, Keys, Turn
+from voicedialer.turns import CallerTurn, Candidate, Heard, Hypothesis, Keys, Silence, Turn
 
 SHOWN = 10
-RESCORED = 4
-"""So many of the belief's leaders are scored against the next take, so that weak takes add up."""
 _PUBLIC_KINDS = {"spell": "spelling", "unknown": "unclear"}
 _MAY_GO_ON = ("no", "spelling", "extension", "unclear")
 
@@ -31,7 +29,7 @@ class Call:
     def __init__(self, domain: Domain, manager: DialogManager, site: SiteRules, line: Line) -> None:
         self._domain, self._manager, self._site, self._line = domain, manager, site, line
         self._act: Act | None = None
-        self._heard: tuple[Hypothesis, ...] = ()
+        self._said: CallerTurn = Silence()
         self._fallback: Fallback | None = None
         self._decide(State(domain.prior))
 
@@ -39,13 +37,11 @@ class Call:
         if self.turn.done:
             raise VoiceDialerError("this call has ended; start a new one")
         act = self._domain.understanding.act(said, self.turn.action)
-        keys = (Hypothesis(said.keys),) if isinstance(said, Keys) else ()
-        self._heard = said.hypotheses if isinstance(said, Heard) else keys
+        self._said = said
         if self._fallback:
             phone = None if act.phone is None else PHONES[int(act.phone.argmax())]
             self._fallback, turn = self._fallback.after(act.kind, phone)
-            kind = _PUBLIC_KINDS.get(act.kind, act.kind)
-            self._turn = replace(turn, heard=self._heard, understood=kind, belief=self.turn.belief)
+            self._turn = self._with_heard(replace(turn, belief=self.turn.belief), act)
         else:
             self.take(act)
         return self.turn
@@ -93,25 +89,23 @@ class Call:
 
     @property
     def listening(self) -> Listening:
-        callees, question = self._domain.callees, self.turn.action
-        rows = [row for row, _ in self.state.belief.leaders(RESCORED)]
-        listings = [callees.directory[row] for row in rows]
-        leaders = {
-            "ask_name": [each.pronunciation.replace("-", "") or each.name for each in listings],
-            "spell": [" ".join(fold(each.last_name).replace(" ", "")) for each in listings],
-            "ask_location": [callees.places.shown[callees.places.codes[row]] for row in rows],
-            "ask_department": [each.department for each in listings],
-        }
-        return self._domain.expecting.after(question, leaders.get(question, ()))
+        return self._domain.listening(self.state.belief, self.turn.action)
 
     @property
     def turn(self) -> Turn:
         if self._turn is None:
-            self._turn = self._record()
+            self._turn = self._with_heard(self._record(), self._act)
         return self._turn
 
+    def _with_heard(self, turn: Turn, act: Act | None) -> Turn:
+        said, kind = self._said, _PUBLIC_KINDS.get(act.kind, act.kind) if act else None
+        if isinstance(said, Heard):
+            return replace(turn, heard=said.hypotheses, source=said.source, understood=kind)
+        keys = (Hypothesis(said.keys),) if isinstance(said, Keys) else ()
+        return replace(turn, heard=keys, understood=kind)
+
     def _record(self) -> Turn:
-        action, act = self.action, self._act
+        action = self.action
         listing = self._domain.directory[self.offer.row] if self.offer else None
         phone = self.situation.phone if action == "transfer" else self._phone_said()
         number = listing.numbers[phone] if listing and phone else None
@@ -121,8 +115,6 @@ class Call:
             prompt=words.shown,
             speech=words.spoken,
             done=action in ENDINGS,
-            heard=self._heard,
-            understood=_PUBLIC_KINDS.get(act.kind, act.kind) if act else None,
             belief=tuple(self._candidate(row, p) for row, p in self.state.belief.leaders(SHOWN)),
             features=self.features,
             allowed=self.values,
@@ -140,7 +132,7 @@ class Call:
     def _words(self, number: str | None) -> tuple[Words, tuple[str, ...]]:
         action, act, s = self.action, self._act, self.situation
         if action == "ask_name" and (
-            act is None or act.kind in ("start_over", "repeat") and not s.tries
+            act is None or (act.kind in ("start_over", "repeat") and not s.tries)
         ):
             opening = Words.of("after_start_over") if act and act.kind == "start_over" else None
             return opening.then(Words.of("greeting")) if opening else wording.greeting(
@@ -154,7 +146,7 @@ class Call:
         if self.offer:
             phone = self._phone_said() if self.offer.phone or s.lacks_wanted_phone else None
             who, mentions = wording.describe(self.state.belief, self.offer.row, phone)
-        is_led = act and (action not in ENDINGS or action == "operator" and s.has_twin)
+        is_led = act and (action not in ENDINGS or (action == "operator" and s.has_twin))
         lead_in = wording.lead_in(action, s, self.state, act) if act and is_led else wording.NOTHING
         return lead_in.then(Words.of(key, who=who)), mentions
 

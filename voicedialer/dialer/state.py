@@ -44,7 +44,7 @@ class State:
     turns: int = 0
     consent: Offer | None = None
     refused: tuple[Offer, ...] = ()
-    wordings: tuple[tuple[int, frozenset[str]], ...] = ()
+    wordings: tuple[tuple[int, str], ...] = ()
     """Of each name or spelling so far, with which of the two it was."""
     clarity: float = 0.0
     """The share of its own evidence that the last name or spelling gave to its best listing."""

@@ -56,7 +56,7 @@ def describe(belief: Belief, row: int, phone: str | None) -> tuple[Words, tuple[
     """The listing, with as much detail as tells it from all that sound the same, and what that is."""
     callees = belief.callees
     listing = callees.directory[row]
-    who = Words(listing.name, listing.pronunciation.replace("-", "") or listing.name)
+    who = Words(listing.name, listing.spoken_name)
     rivals = belief.rows[(callees.sound[belief.rows] == callees.sound[row]) & (belief.rows != row)]
     place, department = callees.places.codes, callees.departments.codes
     elsewhere, otherwise = place[rivals] != place[row], department[rivals] != department[row]

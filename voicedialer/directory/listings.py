@@ -34,6 +34,11 @@ class Listing:
         return f"{self.first_name} {self.last_name}".strip()
 
     @property
+    def spoken_name(self) -> str:
+        """A respelling's hyphens only part its syllables."""
+        return self.pronunciation.replace("-", "") or self.name
+
+    @property
     def numbers(self) -> dict[str, str]:
         """What to dial for each phone that the listing has."""
         both = {"office": self.office or self.extension, "mobile": self.mobile}

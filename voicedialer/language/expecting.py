@@ -8,7 +8,6 @@ from voicedialer.language.evidence import Said, other_ways
 from voicedialer.language.understanding import Understanding
 from voicedialer.language.wordlists import wordlists
 from voicedialer.listening import Listening, Pattern, Phrases, Slot
-from voicedialer.text import fold
 
 _OPEN = {"name": 0, "spelling": -1, "extension": 1, "answer": -2, "command": 1, "topic": -3}
 _CLOSED = {"name": -3, "spelling": -3, "extension": -1, "answer": 0, "command": 1, "topic": -3}
@@ -47,7 +46,7 @@ class Expecting:
         return Listening(
             self._patterns[question],
             _ANSWERS.get(question, "open"),
-            _ALWAYS_SCORED.get(question) or tuple(filter(None, map(fold, leaders))),
+            _ALWAYS_SCORED.get(question) or tuple(filter(None, leaders)),
             lambda texts: self._similar(texts, question),
         )
 

@@ -55,8 +55,8 @@ class Act:
     """The likelihood of each value. So are `department` and `phone`."""
     department: Floats | None = None
     phone: Floats | None = None
-    wording: frozenset[str] = frozenset()
-    """The same for two turns that say just the same."""
+    wording: str = ""
+    """The same for two turns that are one utterance given twice."""
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,7 @@ class Understanding:
                 ((p.department, s) for p, s in parses), len(self.departments.shown), slip
             ),
             phone=_likelihood(((_phone(p.phone), s) for p, s in parses), len(PHONES), slip),
-            wording=frozenset(f"{p.name}{p.letters}{p.digits}" for p, _ in parses),
+            wording=_wording(heard),
         )
         if act.callee and question not in ("ask_name", "spell") and self._is_faint(act.callee):
             return replace(unclear, kind="no", answer="no") if act.answer == "no" else unclear
@@ -185,7 +185,13 @@ class Understanding:
             np.array(list(found.values())) * KEYED_RATIO * RATIO_PER_KEY ** min(len(digits), 12)
         )
         callee = spread(self.names, np.array(list(found), np.intp), ratios, fitted.name.floor)
-        return Act("spelling", "keys", callee=callee, wording=frozenset([digits]))
+        return Act("spelling", "keys", callee=callee, wording=digits)
+
+
+def _wording(heard: Heard) -> str:
+    if heard.source == "moonshine":  # Its list also holds the belief's leaders, which change.
+        return f"{heard.hypotheses[0].text} {heard.hypotheses[0].score:.2f}"
+    return "|".join(fold(each.text) for each in heard.hypotheses)
 
 
 def _phone(phone: str) -> Shares:

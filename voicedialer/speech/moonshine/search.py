@@ -38,7 +38,7 @@ def search(tree: Tree, pieces: Sequence[str], follower: Follower, longest: int) 
         free = fitting = 0
         best = best_words
         for score, path, token in _continuations(tree, live, best_words):
-            if (token == END and not path.text) or pieces[token] == "#" and token != END:
+            if (token == END and not path.text) or (pieces[token] == "#" and token != END):
                 continue
             best = max(best, score)
             if score < best - FITTING_MARGIN or fitting == FITTING_WIDTH:

@@ -1,0 +1,41 @@
+"""`voicedialer evaluate`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from voicedialer.cli.guide_experiment import guide
+from voicedialer.errors import VoiceDialerError
+from voicedialer.simulation.dialer import experiment
+
+app = typer.Typer()
+evaluate = typer.Typer()
+evaluate.command()(guide)
+app.add_typer(evaluate, name="evaluate")
+
+
+@evaluate.callback(invoke_without_command=True)
+def dialer(
+    context: typer.Context,
+    out: Annotated[Path, Option(help="The folder for pictures and tables.")] = Path("evaluation"),
+    seed: Annotated[int, Option(min=0)] = 7,
+    quick: Annotated[bool, Option("--quick", help="Fewer runs and dialogs.")] = False,
+) -> None:
+    """Run the dialer paper's experiment on simulated callers, or with `guide`, the TV guide's."""
+    if context.invoked_subcommand:
+        return
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise VoiceDialerError(f"can't make the folder {out}: {error.strerror}") from error
+    plan = experiment.Plan(seed).quick() if quick else experiment.Plan(seed)
+    curves = experiment.evaluate(plan, out)
+    print(f"Simulated callers, after {max(plan.training_dialogs):,} training dialogs:")
+    for completed, turns in zip(curves["completed"], curves["turns"], strict=True):
+        print(
+            f"  {completed.label:9} completed {completed.mean[-1]:.3f} ± {completed.margin[-1]:.3f}"
+            f" in {turns.mean[-1]:.2f} ± {turns.margin[-1]:.2f} turns"
+        )
+    print(f"The pictures and tables are in {out}")

@@ -1,0 +1,104 @@
+"""A simulated caller: how a person behaves in one call, and how the call turned out for them."""
+
+import random
+from dataclasses import dataclass
+from typing import Literal
+
+from voicedialer.dialer.call import Call
+from voicedialer.dialer.state import OFFERS
+from voicedialer.dialer.wording import describe
+from voicedialer.language.understanding import EXPECTED, Act
+from voicedialer.simulation.dialer.people import Person
+
+Outcome = Literal["completed", "wrong_transfer", "failed"]
+
+SILENCE, CANCEL = Act("silence"), Act("cancel")
+
+
+@dataclass(frozen=True)
+class Habits:
+    """How often callers do each thing. These are estimates, not measurements."""
+
+    silent: float = 0.03
+    volunteers_place: float = 0.05
+    misspeaks: float = 0.02
+    """Asks for the wrong person first."""
+    corrects: float = 0.15
+    """Gives the name again with a no."""
+    inattentive: float = 0.05
+    """Lets a wrong announcement pass."""
+    careless: float = 0.003
+    """Says yes to a wrong confirmation."""
+    patience: tuple[int, int] = (9, 16)
+    """The caller gives up after a number of turns in this range."""
+
+
+SCRIPTED = Habits(0, 0, 0, 0, 0, 0, (12, 12))
+"""A caller who plays recordings and does nothing else."""
+
+
+class Caller:
+    def __init__(self, person: Person, other: Person, habits: Habits, rng: random.Random) -> None:
+        """`other` is the person whose callee a slip of the tongue would name."""
+        self._person, self._other, self._habits, self._rng = person, other, habits, rng
+        self._patience = rng.randint(*habits.patience)
+        self._takes = 0
+
+    def answer(self, call: Call) -> Act:
+        person, habits, action = self._person, self._habits, call.action
+        if call.state.turns >= self._patience:
+            return CANCEL
+        if action != "announce" and self._does(habits.silent):
+            return SILENCE
+        if action in OFFERS:
+            slips = self._does(habits.inattentive if action == "announce" else habits.careless)
+            if slips or self._agrees(call):
+                return SILENCE if action == "announce" else person.says("yes")
+            return self._name("no {}") if self._does(habits.corrects) else person.says("no")
+        if action != "ask_name":
+            return person.says(EXPECTED[action])
+        if not call.state.turns and self._does(habits.misspeaks):
+            return self._other.says("name")
+        return self._name("{} in {place}" if self._does(habits.volunteers_place) else "{}")
+
+    def outcome(self, call: Call) -> Outcome:
+        person = self._person
+        is_callee = person.listed and call.offer is not None and call.offer.row == person.row
+        if call.action == "transfer":
+            return (
+                "completed"
+                if is_callee and call.situation.phone == person.phone
+                else "wrong_transfer"
+            )
+        if call.action == "no_number":
+            return "completed" if is_callee and not call.situation.phones else "failed"
+        return "completed" if not person.listed or self._is_twin(call) else "failed"
+
+    def _is_twin(self, call: Call) -> bool:
+        """The operator is the right ending for a callee whom nothing tells from another."""
+        s, callees = call.situation, self._person.domain.callees
+        return (
+            call.action == "operator"
+            and s.has_twin
+            and callees.name[s.row] == callees.name[self._person.row]
+        )
+
+    def _does(self, chance: float) -> bool:
+        return self._rng.random() < chance
+
+    def _name(self, around: str) -> Act:
+        self._takes += 1
+        return self._person.says("name", self._takes - 1, around)
+
+    def _agrees(self, call: Call) -> bool:
+        """Whether all that the prompt says of the listing is true of the callee."""
+        assert call.offer
+        person, callees, (row, phone) = self._person, self._person.domain.callees, call.offer
+        if not person.listed or callees.name[row] != callees.name[person.row]:
+            return False
+        if row != person.row:
+            topics = {"location": callees.places.codes, "department": callees.departments.codes}
+            said = [topics[m] for m in describe(call.state.belief, row, None)[1] if m in topics]
+            if any(values[row] != values[person.row] for values in said):
+                return False
+        return phone in (None, person.phone)

@@ -1,0 +1,101 @@
+"""Play simulated calls, to score a manager or to gather experience for a policy."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from voicedialer.dialer.call import Call
+from voicedialer.dialer.managers import DialogManager
+from voicedialer.dialer.rules import ACTIONS, ENDINGS
+from voicedialer.dialer.settings import SiteRules
+from voicedialer.dialer.situation import FEATURES
+from voicedialer.dialer.wording import Line
+from voicedialer.policy.interface import Experience, Policy
+from voicedialer.simulation.dialer.caller import Caller, Habits, Outcome
+from voicedialer.simulation.dialer.people import Person
+
+Rewards = Mapping[Outcome, float]
+"""At the end of a call. Each action also costs 1."""
+
+PAPER_REWARDS: Rewards = {"completed": 20, "wrong_transfer": -20, "failed": -20}
+SHIPPED_REWARDS: Rewards = {"completed": 20, "wrong_transfer": -100, "failed": -20}
+
+
+class Decision(NamedTuple):
+    features: Mapping[str, float]
+    allowed: Mapping[str, float]
+    action: str
+
+
+class Score(NamedTuple):
+    completed: float
+    wrong_transfer: float
+    turns: float
+    reward: float
+
+
+class Exploring:
+    """Takes an allowed action uniformly at random with the given chance, or else the policy's."""
+
+    def __init__(self, rng: random.Random, policy: Policy | None = None, chance: float = 1) -> None:
+        self._rng, self._policy, self._chance = rng, policy, chance
+
+    def values(self, features: Mapping[str, float], allowed: Sequence[str]) -> dict[str, float]:
+        if self._policy and self._rng.random() >= self._chance:
+            return self._policy.values(features, allowed)
+        return {action: self._rng.random() for action in allowed}
+
+
+@dataclass(frozen=True)
+class World:
+    people: Sequence[Person]
+    rewards: Rewards
+    habits: Habits = field(default_factory=Habits)
+    site: SiteRules = field(default_factory=SiteRules)
+
+    def calls(
+        self, manager: DialogManager, count: int, seed: int
+    ) -> Iterator[tuple[list[Decision], Outcome]]:
+        """The same seed gives every manager the same callers."""
+        rng, line = random.Random(seed), Line()
+        deck = rng.sample(self.people, len(self.people))
+        for n in range(count):
+            person, other = deck[n % len(deck)], rng.choice(deck)
+            other = other if other.domain is person.domain else person
+            caller = Caller(person, other, self.habits, random.Random(rng.getrandbits(48)))
+            call = Call(person.domain, manager, self.site, line)
+            decisions = [Decision(call.features, call.values, call.action)]
+            while call.action not in ENDINGS:
+                call.take(caller.answer(call))
+                decisions.append(Decision(call.features, call.values, call.action))
+            yield decisions, caller.outcome(call)
+
+    def score(self, manager: DialogManager, count: int, seed: int) -> Score:
+        outcomes: Counter[Outcome] = Counter()
+        turns = 0
+        for decisions, outcome in self.calls(manager, count, seed):
+            outcomes[outcome] += 1
+            turns += len(decisions)
+        reward = sum(self.rewards[outcome] * n for outcome, n in outcomes.items()) - turns
+        totals = (outcomes["completed"], outcomes["wrong_transfer"], turns, reward)
+        return Score(*(total / count for total in totals))
+
+    def experience(self, manager: DialogManager, count: int, seed: int) -> Experience:
+        rows, rewards, ends = [], [], []
+        for decisions, outcome in self.calls(manager, count, seed):
+            rows += decisions
+            rewards += [-1.0] * (len(decisions) - 1) + [self.rewards[outcome] - 1]
+            ends += [False] * (len(decisions) - 1) + [True]
+        return Experience(
+            FEATURES,
+            ACTIONS,
+            np.array([list(row.features.values()) for row in rows]),
+            np.array([[action in row.allowed for action in ACTIONS] for row in rows]),
+            np.array([ACTIONS.index(row.action) for row in rows]),
+            np.array(rewards),
+            np.array(ends),
+        )

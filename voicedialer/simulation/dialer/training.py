@@ -1,0 +1,93 @@
+"""Train each manager's policy against simulated callers."""
+
+import random
+from collections.abc import Sequence
+
+import numpy as np
+from rich.console import Console
+from rich.progress import track
+
+from voicedialer.dialer.domain import Domain
+from voicedialer.dialer.managers import DialogManager
+from voicedialer.dialer.settings import Manager
+from voicedialer.dialer.situation import PAPER_FEATURES
+from voicedialer.dialer.thresholds import Thresholds
+from voicedialer.policy import fitted_q
+from voicedialer.policy.estimation import estimate
+from voicedialer.policy.network import Network
+from voicedialer.policy.templates import Templates
+from voicedialer.simulation.dialer.dialogs import PAPER_REWARDS, SHIPPED_REWARDS, Exploring, World
+from voicedialer.simulation.dialer.error_model import ErrorModel
+from voicedialer.simulation.dialer.people import people
+
+SIZES = {50_000: 0.75, 2_000: 0.125, 30: 0.125}
+"""The made-up directories that the shipped policies are trained on, and their shares of callers."""
+UNLISTED = 0.1
+TYPING = 0.08
+DIALOGS_A_PERSON = 16
+EXPLORATION = (1.0, 0.3, 0.2, 0.2)
+"""The chance of a random action in each round. The network is refitted to all rounds after each."""
+DIALOGS_A_SWEEP = 600
+LEAST_SWEEPS = 10
+CHOICES: dict[str, Sequence[float]] = {
+    "reject": (0.05, 0.15, 0.3, 0.5, 0.7),
+    "accept": (0.8, 0.9, 0.97, 0.995, 1.0),
+    "phone": (0.75, 0.9, 0.98),
+    "takes": (1, 2, 3),
+}
+
+
+def train_network(world: World, dialogs: int, seed: int) -> Network:
+    network, experience, count = None, None, dialogs // len(EXPLORATION)
+    rounds = track(EXPLORATION, "Training", console=Console(stderr=True), transient=True)
+    for done, chance in enumerate(rounds, 1):
+        manager = DialogManager("hybrid", Exploring(random.Random(seed + done), network, chance))
+        more = world.experience(manager, count, seed + done)
+        experience = experience + more if experience else more
+        sweeps = max(done * count // DIALOGS_A_SWEEP, LEAST_SWEEPS)
+        network = fitted_q.fit(experience, sweeps, np.random.default_rng(seed))
+    assert network
+    return network
+
+
+def train_templates(world: World, name: Manager, dialogs: int, seed: int) -> Templates:
+    manager = DialogManager(name, Exploring(random.Random(seed)))
+    return estimate(world.experience(manager, dialogs, seed), PAPER_FEATURES)
+
+
+def tune_thresholds(world: World, dialogs: int, seed: int) -> Thresholds:
+    """Coordinate ascent on the reward, twice round, with the same callers for every candidate."""
+    rewards: dict[Thresholds, float] = {}
+
+    def reward(candidate: Thresholds) -> float:
+        if candidate not in rewards:
+            count = max(dialogs // sum(map(len, CHOICES.values())), 1)
+            rewards[candidate] = world.score(
+                DialogManager("handcrafted", candidate), count, seed
+            ).reward
+        return rewards[candidate]
+
+    best = Thresholds()
+    for name, values in 2 * list(CHOICES.items()):
+        best = max((best.model_copy(update={name: value}) for value in values), key=reward)
+    return best
+
+
+def train(
+    name: Manager,
+    domains: Sequence[tuple[Domain, float]],
+    errors: ErrorModel,
+    dialogs: int,
+    seed: int,
+) -> Network | Templates | Thresholds:
+    """`domains` gives each directory's share of the callers."""
+    size = max(dialogs // DIALOGS_A_PERSON, 40)
+    everyone = [
+        person
+        for domain, share in domains
+        for person in people(domain, errors, round(size * share), seed, UNLISTED, TYPING)
+    ]
+    if name == "pomdp":
+        return train_templates(World(everyone, PAPER_REWARDS), name, dialogs, seed)
+    learn = train_network if name == "hybrid" else tune_thresholds
+    return learn(World(everyone, SHIPPED_REWARDS), dialogs, seed)

@@ -1,0 +1,1 @@
+"""Fit the calibration and the error model to labelled calls."""

@@ -1,0 +1,167 @@
+"""Labelled callers: whom each wanted, and the N-best lists of what they said."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+from rich.console import Console
+from rich.progress import track
+
+from voicedialer.dialer.belief import NAME
+from voicedialer.dialer.domain import Domain
+from voicedialer.dialog import Recognizer
+from voicedialer.directory.listings import Directory
+from voicedialer.errors import VoiceDialerError
+from voicedialer.language.understanding import EXPECTED
+from voicedialer.speech.recordings import read_recording
+from voicedialer.turns import Heard
+
+QUESTIONS = {kind: question for question, kind in EXPECTED.items()}
+KINDS = (*QUESTIONS, "yes", "no")
+SMALL_DIRECTORY = 200
+EVERY = 3
+"""One caller in so many is also heard against a directory without the callee, and a small one."""
+
+
+@dataclass(frozen=True)
+class Labelled:
+    domain: Domain
+    row: int | None
+    """None if the callee is not in this domain's directory."""
+    lists: dict[str, list[Heard]] = field(default_factory=dict)
+    """By kind."""
+    words: dict[str, str] = field(default_factory=dict)
+    """What was really said, by kind."""
+
+
+@dataclass(frozen=True)
+class Recorded:
+    row: int
+    files: dict[str, list[Path]]
+    phone: str
+
+
+def _table(path: Path, columns: Sequence[str]) -> list[dict[str, str]]:
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
+            reader = csv.DictReader(file, restval="")
+            reader.fieldnames = [name.strip().lower() for name in reader.fieldnames or ()]
+            rows = [row for row in reader if any(row.values())]
+    except (OSError, csv.Error) as error:
+        raise VoiceDialerError(f"can't read {path}: {error}") from error
+    if missing := [column for column in columns if column not in reader.fieldnames]:
+        raise VoiceDialerError(f"{path} needs the comma-separated columns {', '.join(missing)}")
+    return rows
+
+
+def _row(rows: dict[str, int], listing: str, file: Path) -> int:
+    if listing not in rows:
+        raise VoiceDialerError(
+            f"{file} names the listing {listing!r}, which is not in the directory"
+        )
+    return rows[listing]
+
+
+def rows_by_id(directory: Directory) -> dict[str, int]:
+    return {listing: row for row, listing in enumerate(directory.columns["id"])}
+
+
+def read_recorded(folder: Path, directory: Directory) -> list[Recorded]:
+    """One caller for each callee and channel of manifest.csv, with the answers of answers.csv."""
+    rows, manifest = rows_by_id(directory), folder / "manifest.csv"
+    takes: dict[tuple[str, str], list[Path]] = defaultdict(list)
+    for line in _table(manifest, ("file", "id")):
+        takes[line["id"], line.get("channel", "")].append(folder / line["file"])
+    answers: dict[str, dict[str, list[Path]]] = defaultdict(dict)
+    phones = {}
+    if (folder / "answers.csv").exists():
+        for line in _table(folder / "answers.csv", ("file", "id", "kind", "text")):
+            if line["kind"] not in KINDS:
+                raise VoiceDialerError(f"answers.csv: a kind is one of {', '.join(KINDS)}")
+            answers[line["id"]][line["kind"]] = [folder / line["file"]]
+            phones |= {line["id"]: line["text"].lower()} if line["kind"] == "phone" else {}
+    return [
+        Recorded(
+            _row(rows, callee, manifest), {"name": files} | answers[callee], phones.get(callee, "")
+        )
+        for (callee, _), files in takes.items()
+    ]
+
+
+def _domains(
+    domain: Domain, callers: Sequence[Recorded]
+) -> Iterator[tuple[Domain, list[Recorded]]]:
+    """The calibration has to hold for callees who are not listed, and for any size of directory."""
+    yield domain, list(callers)
+    directory, names = domain.directory, domain.callees.name
+    callees = list(dict.fromkeys(caller.row for caller in callers))
+    absent, present = set(callees[::EVERY]), set(callees[1 :: 2 * EVERY])
+    gone = {names[row] for row in absent}
+    kept = [row for row in range(len(directory)) if names[row] not in gone]
+    if kept:
+        without = Directory.of(directory[row] for row in kept)
+        yield Domain(without, domain.calibration), [c for c in callers if c.row in absent]
+    if len(kept) > 2 * SMALL_DIRECTORY:
+        small = Directory.of(directory[row] for row in sorted({*kept[:SMALL_DIRECTORY], *present}))
+        tried = present | set(callees[:: 4 * EVERY])
+        yield Domain(small, domain.calibration), [c for c in callers if c.row in tried]
+
+
+def recognise(
+    domain: Domain, callers: Sequence[Recorded], recognizer: Recognizer
+) -> list[Labelled]:
+    jobs = [
+        (other, rows.get(domain.directory.columns["id"][caller.row]), caller)
+        for other, some in _domains(domain, callers)
+        for rows in [rows_by_id(other.directory)]
+        for caller in some
+    ]
+    labelled, heard_before = [], dict[tuple[Domain, Path], Heard | None]()
+    for other, row, caller in track(
+        jobs, "Recognising", console=Console(stderr=True), transient=True
+    ):
+        words = {kind: domain.answer(caller.row, question) for kind, question in QUESTIONS.items()}
+        one = Labelled(other, row, {}, words | {"phone": caller.phone, "yes": "yes", "no": "no"})
+        belief = other.prior
+        for kind, file in ((kind, file) for kind, files in caller.files.items() for file in files):
+            # Only the name and its spelling depend on who else is listed.
+            key = (other if kind in ("name", "spelling") else domain, file)
+            if key not in heard_before:
+                listening = other.listening(belief, QUESTIONS.get(kind, "confirm"))
+                said = recognizer.recognize(read_recording(file), listening)
+                heard_before[key] = said if isinstance(said, Heard) else None
+            if heard := heard_before[key]:
+                one.lists.setdefault(kind, []).append(heard)
+                act = other.understanding.act(heard, "ask_name") if belief is other.prior else None
+                belief = belief.named(NAME, act.callee, 0, 1) if act and act.callee else belief
+        labelled.append(one)
+    return labelled
+
+
+class _Call(BaseModel):
+    target_id: str
+    attempts: list[list[str]]
+
+
+def read_lists(file: Path, domain: Domain) -> list[Labelled]:
+    """Another recogniser's lists: JSON lines, each with a target_id and its attempts."""
+    rows, labelled = rows_by_id(domain.directory), []
+    try:
+        calls = [_Call.model_validate_json(line) for line in file.read_bytes().splitlines() if line]
+    except (OSError, ValidationError) as error:
+        raise VoiceDialerError(f"{file} must be JSON lines with target_id and attempts") from error
+    for call in calls:
+        lists = [Heard.ranked(attempt) for attempt in call.attempts if attempt]
+        labelled.append(by_kind(domain, _row(rows, call.target_id, file), lists))
+    return labelled
+
+
+def by_kind(domain: Domain, row: int, lists: Sequence[Heard]) -> Labelled:
+    """Sort lists that nobody labelled by what they are understood to be."""
+    one = Labelled(domain, row)
+    for heard in lists:
+        one.lists.setdefault(domain.understanding.act(heard, "ask_name").kind, []).append(heard)
+    return one
