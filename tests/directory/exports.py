@@ -5,7 +5,8 @@ import csv
 
 import openpyxl
 
-OURS = {name: name for name in ["first_name", "last_name", "city", "state", "department", "office", "mobile"]}
+FIELDS = ["first_name", "last_name", "city", "state", "department", "office", "mobile"]
+OURS = {name: name for name in FIELDS}
 OUTLOOK = {
     "Title": "", "First Name": "first_name", "Middle Name": "", "Last Name": "last_name",
     "Company": "=Example", "Department": "department", "Business City": "city",

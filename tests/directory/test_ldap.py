@@ -1,12 +1,12 @@
 import socket
 
-import ldap3
 import pytest
 
 from tests.directory.exports import BASE, WRITERS
 from tests.directory.slapd import ADMIN, PASSWORD, READER, slapd
 from tests.programs import voicedialer
 from voicedialer.directory.check import check
+from voicedialer.directory.formats.ldap import ldap3
 from voicedialer.directory.generate import generate
 from voicedialer.directory.load import load_directory
 from voicedialer.directory.settings import DirectorySettings

@@ -31,9 +31,11 @@ CLEAN = HEADER + ROWS
         CLEAN.encode("utf-16-be"),
         "Staff list, by name\nName\n\n" + CLEAN,
         "GIVEN NAME,Surname ,Work Tel. No.,Ext.\n" + ROWS,
+        CLEAN.replace("Zoë", "Dr. Zoë").replace("Dyk", "Dyk PhD"),
+        CLEAN.replace(",4101", ",4.101").replace(",4102", ',"4,102"'),
         "Name,Surname,Phone #,Extension\n" + ROWS,
         "Name,Phone,Ext\nDr. Zoë Müller,2145550101,x4101\nAnn van Dyk PhD,2145550102,4102\n",
-        'Name,Phone,Ext\n"Müller, Zoë",2145550101,4101\n"van Dyk, Ann B.",2145550102,4102\n',
+        '"Last, First",Phone,Ext\n"Müller, Zoë",2145550101,4101\n"van Dyk, Ann B.",2145550102,4102\n',
     ],
 )
 def test_a_file_as_people_save_it_gives_the_listings_of_a_clean_one(load, saved):
@@ -117,12 +119,13 @@ def test_a_dropped_comma_does_not_unhide(load):
         (CLEAN + '"Al,Bo,11\nCy,Du,12\n', "line 4: has a quotation mark"),
         (CLEAN + "n" * 200_000, "line 4: has a cell of over"),
         ("n" * 200_000 + "\n" + CLEAN, "line 1: has a cell of over"),
+        ("name" + ",more" * 1000, "more than 1,000 columns"),
         ("name,hidden\nAl Bo,yes\n", "nobody can be listed"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "is not "),
         (b"\xd0\xcf\x11\xe0" + bytes(50), "save it as plain .xlsx"),
         (b"PK\x03\x04" + bytes(50), "is damaged or half written"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_a_file_that_cannot_be_used_says_why(load, content, cause):
     with pytest.raises(VoiceDialerError, match=f"source0.*{cause}"):

@@ -16,6 +16,8 @@ _FLAGS: dict[Field, tuple[frozenset[str], Kind]] = {
     "disabled": (NO, "disabled"),
     "enabled": (YES, "disabled"),
 }
+_ACCOUNT_DISABLE = 2
+"""The bit of Active Directory's userAccountControl."""
 # Where each kind of number goes, best first. A home number, a fax or a pager goes nowhere.
 _SLOTS: dict[Field, str] = {
     "extension": "extension",
@@ -107,6 +109,9 @@ def _withheld(person: Draft, values: Values) -> Remark | None:
                 return Remark(person.origin, kind, f"{person.name} is {kind}.")
             message = f'{person.name} is left out: {flag} is "{value}", neither yes nor no.'
             return Remark(person.origin, "skipped", message)
+    bits = best(values, "account_control")
+    if bits.isdecimal() and int(bits) & _ACCOUNT_DISABLE:
+        return Remark(person.origin, "disabled", f"{person.name} is disabled.")
     return None
 
 

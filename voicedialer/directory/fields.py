@@ -11,7 +11,7 @@ Field = Literal[
     "aliases", "nickname", "former_name", "pronunciation", "phonetic_first", "phonetic_last",
     "city", "state", "department",
     "office", "phone", "main", "mobile", "home", "other", "extension",
-    "hidden", "visible", "disabled", "enabled",
+    "hidden", "visible", "disabled", "enabled", "account_control",
 ]  # fmt: skip
 NAME_FIELDS: frozenset[Field] = frozenset({"name", "first_name", "last_name"})
 
@@ -23,11 +23,12 @@ NO = frozenset({"no", "n", "false", "f", "0", "0.0", "off"})
 _HEADERS: dict[Field, str] = {
     "id": "id objectid (employee|staff|user)(id|number|no) samaccountname uid",
     "email": "(primary|work)?e?mail(address)? email1value userprincipalname",
-    "first_name": "(first|given|fore|christian)(names?)? fname",
+    "first_name": "(first|given|fore|christian)(names?)? fname namefirst",
     "middle_name": "(middle|additional)names?",
-    "last_name": "(last|family)(name)? surname sn lname",
+    "last_name": "(last|family)(name)? surname sn lname namelast",
     "suffix": "(name)?suffix generationqualifier",
-    "name": "displayname (full|contact|employee|staff)?name cn commonname employee person contact",
+    "name": "displayname (full|contact|employee|staff)?name cn commonname employee person contact "
+    "(name)?(last(name)?first|first(name)?(and)?last)(name)?",
     "company": "company(name)? organi[sz]ation(1?name)? o",
     "aliases": "aliases alias aka alsoknownas othernames?",
     "nickname": "(mozilla|xmozilla|eduperson)?nicknames? preferred(first)?name knownas",
@@ -38,13 +39,14 @@ _HEADERS: dict[Field, str] = {
     "city": "(business|work|office)?(city|town) l locality(name)? location site",
     "state": "(business|work|office)?(state|province|stateprovince) st region",
     "department": "(organi[sz]ation1?)?department(name)? dept division team ou",
-    "extension": "(phone|office|work)?(extension|extn?)(number|no)? ipphone",
+    "extension": "(tel|telephone|phone|office|work)?(extension|extn?)(number|no)? ipphone",
     "hidden": "(?!not|un).*(hidden|hide).* (is)?(unlisted|private|exdirectory|donotlist)",
     "visible": "(is)?(visible|listed|public) show(indirectory|inaddresslist)?",
     "disabled": "(is|account|login)?disabled inactive nsaccountlock",
     "enabled": "(is|account)?(enabled|active)",
+    "account_control": "useraccountcontrol",
 }
-_PATTERNS = [(field, re.compile(each)) for field, all in _HEADERS.items() for each in all.split()]
+_PATTERNS = [(field, each) for field, patterns in _HEADERS.items() for each in patterns.split()]
 
 # The first kind that a label mentions is its kind: a "work fax" is a fax, and is never dialled.
 _PHONE_LABELS: dict[Field, str] = {
@@ -55,7 +57,7 @@ _PHONE_LABELS: dict[Field, str] = {
     "office": "office|work|business|direct|desk",
 }
 _PHONE_WORDS = "telephone|phones?|tel|ph|number|num|no|landline|line|dial|did|ddi"
-_PHONE_HEADER = re.compile(
+_PHONE_HEADER = (
     rf"(?=.*(?:{_PHONE_WORDS}|mob|cell|fax|pager|office|work|direct))(?!(?:no|num|line)$)"
     rf"(?:{'|'.join(_PHONE_LABELS.values())}|{_PHONE_WORDS}|primary|contact|other|\d)+"
 )
@@ -71,9 +73,9 @@ def field_of(header: str) -> tuple[int, Field] | None:
     """The field that a header or an attribute holds, after its rank among that field's headers."""
     plain = squash(header)
     for rank, (field, pattern) in enumerate(_PATTERNS):
-        if pattern.fullmatch(plain):
+        if re.fullmatch(pattern, plain):
             return rank, field
-    if _PHONE_HEADER.fullmatch(plain):
+    if re.fullmatch(_PHONE_HEADER, plain):
         return int(plain.startswith("other")), phone_field(plain)
     return None
 

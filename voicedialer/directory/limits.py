@@ -8,6 +8,7 @@ UNPACKED_BYTES = 1024 * MEGABYTE
 """Of a workbook, which is a zip archive."""
 ENTRIES = 1_000_000
 """Rows, cards or records, over all sources."""
+COLUMNS = 1000
 FIELD_CHARACTERS = 500
 """Of a field that is used. Notes and photos may be longer."""
 

@@ -62,9 +62,11 @@ def contents(settings: DirectorySettings) -> dict[str, bytes]:
 def _content(source: str) -> bytes:
     path = Path(source)
     try:
-        if path.stat().st_size <= limits.FILE_BYTES:
+        if (size := path.stat().st_size) <= limits.FILE_BYTES:
             with path.open("rb") as file:
-                data = file.read(limits.FILE_BYTES + 1)  # A pipe has no size to go by.
+                data = file.read(
+                    -1 if size else limits.FILE_BYTES + 1
+                )  # A pipe has no size to go by.
             if len(data) <= limits.FILE_BYTES:
                 return data
         reason = f"is larger than {limits.FILE_BYTES // limits.MEGABYTE} MB, which is the limit"

@@ -18,6 +18,8 @@ _PLACE = re.compile(
 _WORD = r"(?!(?i:dr|mr|mr?s|mx|miss|prof|rev|[js]r|ii+|iv|phd|md)\b)([^\W\d_][\w'-]+)"
 _FIRST_LAST = re.compile(rf"{_WORD}(?: [A-Z]\.?)? {_WORD}")
 _LAST_FIRST = re.compile(rf"{_WORD}, ?{_WORD}(?: [A-Z]\.?)?")
+_TITLE = re.compile(r"^(?:(?:Dr|Mr|Mr?s|Mx|Miss|Prof|Rev)\.? )+")
+_SUFFIX = re.compile(r"(?:,? (?:[JS]r|III?|IV|Ph\.?D|M\.?D|Esq|CPA)\.?)+$")
 _INITIAL = re.compile(r"\w\.?")
 _GENERATION = re.compile(r"\b(?:[JS]r\b\.?|(?:Junior|Senior|III?|IV)\b)", re.IGNORECASE)
 _IN_BRACKETS = re.compile(r"\s*\((?!n[eé]e )[^()]*\)$")
@@ -34,8 +36,12 @@ class Name(NamedTuple):
 
 
 def name_of(values: Values) -> Name:
-    """Names that come in two fields stay as they are listed. A name in one field is split."""
+    """A name in one field is split. One in two fields only loses its title and its suffix."""
     first, last, whole = (best(values, field) for field in ("first_name", "last_name", "name"))
+    if " " in first:
+        first = _TITLE.sub("", first)
+    if first and " " in last and (suffix := _SUFFIX.search(last)):
+        last, values = last[: suffix.start()], values | {"suffix": [suffix[0]]}
     if whole and not (first and last):
         part = first or last
         if part and not set(fold(part).split()) <= set(fold(whole).split()):

@@ -47,6 +47,8 @@ def parse_extension(written: str) -> str:
     if written.isascii() and written.isdigit() and len(written) <= 10:
         return written
     text = _undo_spreadsheet(written)
+    if re.fullmatch(r"\d{1,3}[. ]\d{3}", text):  # Thousands, as much of Europe marks them.
+        return text[:-4] + text[-3:]
     if parts := re.fullmatch(r"(?:extension|extn?|x|#)?[\s.:]*(\d{1,10})", text, re.IGNORECASE):
         return parts[1]
     raise UnusableNumberError("is not a run of up to ten digits")

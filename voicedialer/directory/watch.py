@@ -66,7 +66,7 @@ class Watcher:
         self._refresh = settings.ldap.refresh_seconds if served else math.inf
         self._seen = self._believed = self._stamps()
         # A file may have changed since `current` was read, so the first poll reads it again.
-        self._due = 0.0 if self._files else self._refresh
+        self._due = 0.0 if any(self._seen) else self._refresh
         self._doubted: tuple[str, float] | None = None
         self._said = ""
 

@@ -16,8 +16,6 @@ WANTED = (
 )  # fmt: skip
 """All that a server is asked for."""
 
-_ACCOUNT_DISABLE = 2
-"""The bit of Active Directory's userAccountControl."""
 _LOCKED_FOR_GOOD = "000001010000Z"
 """OpenLDAP's mark. Any other time is a passing lock, after wrong passwords."""
 _PEOPLE = {"person", "organizationalperson", "inetorgperson", "user", "contact"}
@@ -41,8 +39,6 @@ def entry(origin: Origin, attributes: Mapping[str, Sequence[str]]) -> Entry | Re
     if classes and not classes & _PEOPLE and not values.keys() & {"first_name", "last_name"}:
         # A room or a unit, whose name is not to be split.
         values["last_name"] = values.pop("name", []) or values.pop("department", [""])
-    flags = [int(value) for value in plain.get("useraccountcontrol", ()) if value.isdecimal()]
-    locked = _LOCKED_FOR_GOOD in plain.get("pwdaccountlockedtime", ())
-    if locked or any(flag & _ACCOUNT_DISABLE for flag in flags):
+    if _LOCKED_FOR_GOOD in plain.get("pwdaccountlockedtime", ()):
         values["disabled"] = ["yes"]
     return Entry(origin, values)

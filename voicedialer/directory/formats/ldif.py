@@ -14,6 +14,9 @@ from voicedialer.directory.formats import attributes
 # The lenient parser logs each odd distinguished name, and those are not used here.
 logging.getLogger("ldif").setLevel(logging.ERROR)
 
+_NO_RECORD = ("#", " ", "version:", "search:", "result:", "ref:", "control:", "pagedresults:")
+"""What ldapsearch writes between records."""
+
 
 def read(source: str, text: TextIO) -> Iterator[Entry | Remark]:
     # Each record is parsed alone, so that a flaw costs one person and has a line number.
@@ -22,17 +25,14 @@ def read(source: str, text: TextIO) -> Iterator[Entry | Remark]:
         starts = [number for number, line in lines if line[:3].lower() == "dn:"]
         if len(starts) == 1:
             record = [line for number, line in lines if number >= starts[0]]
-            yield _record(Origin(source, starts[0]), "dn:" + "".join(record)[3:])
+            # The parser's own unfolding takes time by the square of a photo's length.
+            yield _record(Origin(source, starts[0]), "dn:" + "".join(record)[3:].replace("\n ", ""))
         elif starts:
             for start in starts:
                 message = "Skipped: no blank line parts this record from its neighbour."
                 yield Remark(Origin(source, start), "skipped", message)
         elif stray := [n for n, line in lines if not line.startswith(_NO_RECORD)]:
             yield Remark(Origin(source, stray[0]), "skipped", "Skipped: this record has no dn.")
-
-
-_NO_RECORD = ("#", " ", "version:", "search:", "result:", "ref:", "control:", "pagedresults:")
-"""What ldapsearch writes between records."""
 
 
 def _record(origin: Origin, record: str) -> Entry | Remark:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
+from voicedialer.directory import limits
 from voicedialer.directory.entries import Entry, Origin, Remark, SourceError, Values
 from voicedialer.directory.fields import NAME_FIELDS, YES, Field, field_of, phone_field, squash
 
@@ -32,7 +33,7 @@ def header_score(cells: Sequence[str]) -> int:
 
 
 def _fields(cells: Sequence[str]) -> set[Field]:
-    return {known[1] for cell in cells if (known := field_of(cell))}
+    return {known[1] for cell in cells if cell and (known := field_of(cell))}
 
 
 def read(source: str, rows: Iterator[Row], sheet: str = "") -> Iterator[Entry | Remark]:
@@ -47,7 +48,10 @@ def read(source: str, rows: Iterator[Row], sheet: str = "") -> Iterator[Entry | 
     header_line, header = top[at]
     for line, _ in top[:at]:
         yield Remark(Origin(source, line, sheet), "left_out", "This row is above the header.")
-    layout = _Layout(header)
+    if any(header[limits.COLUMNS :]):
+        reason = f"has more than {limits.COLUMNS:,} columns, which is the limit"
+        raise SourceError(reason, header_line)
+    layout = _Layout(header[: limits.COLUMNS])
     for line, cells in chain(top[at + 1 :], filled):
         origin = Origin(source, line, sheet)
         if len(cells) > layout.width and "".join(cells[layout.width :]).strip():

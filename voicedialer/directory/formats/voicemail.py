@@ -8,8 +8,8 @@ from voicedialer.directory.entries import Entry, Origin, Remark, Values
 
 _COMMENT = re.compile(r";--(?!-).*?(--;|$)|(?<!\\);.*")
 _CONTEXT = re.compile(r"\[([^\]]*)\]")
-_SETTING = re.compile(r"([^=]+?)\s*=>?\s*(.*)")
-_ALIAS = re.compile(r"[^,]+@[^,]+")
+_SETTING = re.compile(r"([^=]+)=>?\s*(.*)")
+_ALIAS = re.compile(r"[^,@]+@[^,]+")
 _HIDE = "hidefromdir"
 
 
@@ -25,14 +25,14 @@ def read(source: str, text: TextIO, contexts: Collection[str]) -> Iterator[Entry
             message = "Skipped: an included file is not read. Name it as another source."
             yield Remark(origin, "skipped", message)
         elif context.lower() in ("general", "zonemessages"):
-            if setting and setting[1].lower() == _HIDE:
+            if setting and setting[1].strip().lower() == _HIDE:
                 hidden = setting[2]
         elif contexts and context not in contexts:
             yield Remark(origin, "left_out", f"The context {context} is not among those to read.")
         elif not setting or "," in setting[1]:
             yield Remark(origin, "skipped", 'Skipped: this is not "MAILBOX => PIN,NAME".')
         elif not _ALIAS.fullmatch(setting[2]):
-            yield Entry(origin, _mailbox(setting[1], setting[2], hidden))
+            yield Entry(origin, _mailbox(setting[1].strip(), setting[2], hidden))
 
 
 def _lines(text: TextIO) -> Iterator[tuple[int, str]]:
