@@ -17,6 +17,7 @@ from voicedialer.monitor.line import Service
 from voicedialer.speech.settings import SpeechSettings
 from voicedialer.turns import Keys, Silence, Turn
 
+NEWS = {"title": "[i]News", "channel": "One", "start": "2015-11-26T19:00:00+00:00"}
 FEATURES = {f"feature_{letter}": 0.25 for letter in "abcdefghijklmno"}
 
 
@@ -35,7 +36,7 @@ class Parrot:
         if words == "fail":
             raise VoiceDialerError("that can't be taken")
         action = "transfer" if words == "yes" else "confirm"
-        results = ({"title": "[i]News", "channel": "One"},) if words == "news" else ()
+        results = (NEWS,) if words == "news" else ()
         self.turn = replace(turn(words, action, words.title(), results=results), features=FEATURES)
         return self.turn
 
@@ -97,7 +98,7 @@ async def test_markup_and_control_characters_stay_text():
         assert text.count("[Bold]Tagg") == 2
         assert "\x1b" not in text
         await enter(pilot, "news")
-        await sees(app, "[i]News  One")
+        await sees(app, "[i]News  Thu 19:00 · One")
 
 
 async def test_it_is_up_and_takes_words_while_loading():

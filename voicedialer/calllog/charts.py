@@ -83,14 +83,14 @@ def draw(report: Report, path: Path) -> None:
 
 def _replies(report: Report) -> Chart:
     if not report.reply_milliseconds:
-        return Chart("Reply time to speech", [])
+        return Chart("Reply time", [])
     width = REPLY_BAR_MILLISECONDS / 1000
     bars = [
         Bar(f"{bar * width:.2f}" + ("+" if bar == REPLY_BARS else f"-{(bar + 1) * width:.2f}"), n)
         for bar, n in _histogram(report.reply_milliseconds, REPLY_BAR_MILLISECONDS, REPLY_BARS)
     ]
     median, slow = report.reply_seconds(0.5), report.reply_seconds(0.95)
-    return Chart(f"Reply time to speech: median {median:.2f} s, 95% {slow:.2f} s", bars)
+    return Chart(f"Reply time: median {median:.2f} s, 95% {slow:.2f} s", bars)
 
 
 def _histogram(counts: Counter[int], width: int, last: int) -> list[tuple[int, int]]:

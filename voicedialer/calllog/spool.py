@@ -10,6 +10,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -67,17 +68,27 @@ class Spool:
             self._unwritten.popleft()
 
     def _write(self, entry: Entry) -> None:
-        if not self._folder.is_dir():
-            self._home.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._folder.mkdir(mode=0o700, exist_ok=True)
+        # Bare system calls, because after each one a call may have to wait for the interpreter.
         draft = self._folder / f"{time.time_ns()}-{next(self._serial):09}-{entry.call}.draft"
+        rest = as_json(entry).encode()
+        descriptor = self._create(draft)
         try:
-            with open(draft, "xb", opener=_for_owner_only) as file:
-                file.write(as_json(entry).encode())
-            draft.rename(draft.with_suffix(".json"))
+            while rest:
+                rest = rest[os.write(descriptor, rest) :]
         except OSError:
-            draft.unlink(missing_ok=True)
+            os.close(descriptor)
+            draft.unlink()
             raise
+        os.close(descriptor)
+        draft.rename(draft.with_suffix(".json"))
+
+    def _create(self, file: Path) -> int:
+        create = partial(os.open, file, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+        with suppress(FileNotFoundError):
+            return create()
+        self._home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._folder.mkdir(mode=0o700, exist_ok=True)
+        return create()
 
     def _read(self, file: Path) -> Entry | None:
         with suppress(FileNotFoundError):  # Another process delivered it.
@@ -87,8 +98,3 @@ class Spool:
                 aside = file.rename(file.with_suffix(".damaged"))
                 self._on_problem(f"a call record can't be read, and was set aside as {aside}")
         return None
-
-
-def _for_owner_only(path: str, flags: int) -> int:
-    """An opener for `open`: a file that it creates is private from its first byte."""
-    return os.open(path, flags, 0o600)

@@ -4,6 +4,7 @@ Rich and Textual read markup in a `str` and never in a `Text`, so all words go t
 """
 
 from collections.abc import Mapping
+from datetime import datetime
 from functools import partial
 
 from rich.console import Group, RenderableType
@@ -45,8 +46,9 @@ def exchange(turn: Turn) -> RenderableType:
         table.add_row(Text("»", CALLER), plain(said, CALLER))
     table.add_row(Text("●", SYSTEM), plain(turn.prompt, "bold" if turn.done else ""))
     for result in turn.results:
-        title, *rest = result.values()
-        table.add_row("", plain(title, CHOSEN) + plain("  " + " · ".join(rest), QUIET))
+        when = f"{datetime.fromisoformat(result['start']):%a %H:%M}"
+        where = plain(f"  {when} · {result['channel']}", QUIET)
+        table.add_row("", plain(result["title"], CHOSEN) + where)
     return table
 
 

@@ -56,7 +56,7 @@ class CallScreen(TurnScreen):
     def on_print(self, event: Print) -> None:
         """The first run fetches the speech model, whose progress bar has nowhere else to go."""
         if "%" in event.text:
-            self._progress = event.text.strip()
+            self._progress = "fetching the model: " + event.text.rpartition(": ")[2].strip()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         self._input.clear()

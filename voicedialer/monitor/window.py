@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr
+from pathlib import Path
 from typing import ClassVar
 
 from rich.terminal_theme import TerminalTheme
@@ -41,7 +42,7 @@ def _drawing_undisturbed() -> Iterator[None]:
     """Textual draws on standard error, where ALSA and other C libraries also print. Part them."""
     stream, descriptor = sys.__stderr__, os.dup(_STDERR)
     try:
-        with open(os.devnull, "wb") as nowhere, redirect_stderr(sys.stdout):
+        with Path(os.devnull).open("wb") as nowhere, redirect_stderr(sys.stdout):
             os.dup2(nowhere.fileno(), _STDERR)
             sys.__stderr__ = sys.__stdout__  # type: ignore[misc]
             yield
