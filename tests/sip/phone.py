@@ -95,7 +95,7 @@ class Phone:
             "To": self.to,
             "Call-ID": self.call_id,
             "CSeq": f"{sequence or next(self._sequence)} {method}",
-            "Contact": f"<sip:{self.user}@{self.host}:{self.port}>",
+            "Contact": f"<sip:{self.user}@{self.host}:{self.port};transport={self.transport}>",
             **({"Route": ", ".join(self.routes)} if self.routes else {}),
             **({"Content-Type": "application/sdp"} if body else {}),
             **(headers or {}),

@@ -108,7 +108,7 @@ async def test_requests_follow_the_recorded_route(office):
     phone.press("9#")
     bye = await phone.take("BYE")
     assert answer.all("Record-Route") == bye.all("Route") == routes
-    assert bye.text.startswith(f"BYE sip:5551234@127.0.0.1:{phone.port} ")
+    assert bye.text.startswith(f"BYE sip:5551234@127.0.0.1:{phone.port};transport=UDP ")
     assert not phone.received("REFER")
 
 

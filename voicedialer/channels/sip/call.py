@@ -150,7 +150,7 @@ class PhoneCall:
         try:
             failure = await self._leg.transfer(address, self._desk.settings.ring_seconds)
             metrics.FAILED_TRANSFERS.labels(failure).inc()
-            self._conversation.say(self._conversation.dialog.call.transfer_failed(failure))
+            self._conversation.say(self._conversation.dialog.transfer_failed(failure))
             self._transfer = None
         except Exception:
             log.exception("call %s failed", self._record.id)

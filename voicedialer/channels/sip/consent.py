@@ -1,6 +1,7 @@
 """Silence lets an announced transfer go ahead only if an objection would have been heard."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Protocol, Self
 
 from voicedialer.channels.replies import WORDLESS
@@ -29,15 +30,21 @@ class Wary:
     def turn(self) -> Turn:
         return self.cut_short or self.call.turn
 
-    @property
+    @cached_property
     def listening(self) -> Listening:
+        """Asked for in every frame of speech."""
         return self.call.listening
 
     def respond(self, said: CallerTurn) -> Turn:
         doubtful = self.interrupted and isinstance(said, Silence) and self.turn.action == "announce"
         turn = self.call.respond(WORDLESS if doubtful else said)
         self.interrupted = False
+        vars(self).pop("listening", None)
         return turn
+
+    def transfer_failed(self, reason: Failure) -> Turn:
+        vars(self).pop("listening", None)
+        return self.call.transfer_failed(reason)
 
     def fork(self) -> Self:
         return replace(self, call=self.call.fork())

@@ -1,0 +1,237 @@
+"""`voicedialer serve` under sipp: reply time at 20 calls, packet loss, and a long run.
+
+Run as `python -m benchmarks.phone FOLDER`, where FOLDER holds the spoken_names data set.
+Each part starts a service of its own, and prints one line of JSON.
+"""
+
+import argparse
+import gzip
+import http.client
+import json
+import re
+import sys
+import tempfile
+import threading
+import time
+from collections import Counter
+from contextlib import ExitStack, contextmanager
+from itertools import count, cycle, islice
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from benchmarks.phone_callers import Caller, read_errands
+from tests.programs import need
+from tests.sip.peers import free_port, port_of, running, worker
+from voicedialer.calllog.reader import Reader
+from voicedialer.calllog.settings import LogSettings
+from voicedialer.speech.frames import FRAME_SECONDS
+
+SCENARIO = Path(__file__).with_name("phone_call.xml")
+PARTS = ("busy", "lone", "loss", "soak")
+LOSS = 0.05
+LONGEST_CALL_SECONDS = 90
+BUSY = 0.9
+"""A reply counts as one under load if this share of the lines was in use."""
+ROUNDS = 10
+WHOLE_CALLS_A_ROUND = 8
+BRIEF_CALL_SECONDS = 0.6
+
+
+class Site:
+    """A running service, and the means to call it."""
+
+    def __init__(self, folder, service, log):
+        self._folder, self._port, self._log = folder, port_of(service), log
+        self._metrics_port = int(service.says(r"http://127.0.0.1:(\d+)")[1])
+        self._runs = count()
+        self.process = psutil.Process(service.process.pid)
+        self.signalling_failed = False
+
+    def call(self, *groups):
+        """Each group is callers, how many at once, calls a second, and seconds of patience."""
+        callers = {caller.name: caller for group in groups for caller in group[0]}
+        with ExitStack() as stack:
+            runs = [stack.enter_context(self._sipp(*group)) for group in groups]
+            over = threading.Event()
+            reader = threading.Thread(target=self._read_prompts, args=(callers, over))
+            reader.start()
+            stack.callback(reader.join)
+            stack.callback(over.set)
+            due = time.monotonic()
+            while any(run.process.poll() is None for run in runs):
+                for caller in callers.values():
+                    caller.tick()
+                due += FRAME_SECONDS
+                time.sleep(max(0, due - time.monotonic()))
+        self.signalling_failed |= any(run.process.returncode for run in runs)
+        for caller in callers.values():
+            caller.line.close()
+
+    def logged(self):
+        while self._log.latest(0):
+            time.sleep(0.1)
+        return {call.summary.caller: call for call in self._log.past_calls()}
+
+    def referrals(self):
+        """The number to which each caller was sent, as sipp saw it."""
+        logs = self._folder.glob("sipp*/referrals")
+        return dict(line.split() for log in logs for line in log.read_text().splitlines())
+
+    def cpu_seconds(self):
+        """Of the service with its voice, and of the one thread that carries all sound."""
+        whole = sum(sum(each.cpu_times()[:4]) for each in self._family())
+        return np.array([whole, sum(self.process.threads()[0][1:])])
+
+    def late_share(self):
+        """Of the 20 ms rounds of sound, those that went out more than 60 ms late."""
+        connection = http.client.HTTPConnection("127.0.0.1", self._metrics_port)
+        connection.request("GET", "/metrics")
+        page = connection.getresponse().read().decode()
+        rounds = dict(re.findall(r'media_delay_seconds_bucket{le="(.+)"} (.+)', page))
+        return 1 - float(rounds["0.06"]) / float(rounds["+Inf"])
+
+    def resources(self):
+        return {
+            "megabytes": round(sum(each.memory_info().rss for each in self._family()) / 1e6),
+            "threads": self.process.num_threads(),
+            "sockets": len(self.process.net_connections("all")),
+        }
+
+    def _family(self):
+        return [self.process, *self.process.children(recursive=True)]
+
+    def _read_prompts(self, callers, over):
+        while not over.wait(0.25):
+            live = [each for each in self._log.latest(0) if each.caller in callers]
+            news = [each for each in live if each.turns > len(callers[each.caller].turns)]
+            for call in self._log.with_turns(news):
+                callers[call.summary.caller].turns = call.turns
+
+    def _sipp(self, callers, at_once, rate, patience):
+        folder = self._folder / f"sipp{next(self._runs)}"
+        folder.mkdir()
+        lines = (f"{caller.name};{caller.line.getsockname()[1]}\n" for caller in callers)
+        (folder / "callers.csv").write_text("SEQUENTIAL\n" + "".join(lines))
+        scenario = SCENARIO.read_text().replace("PATIENCE", str(round(1000 * patience)))
+        (folder / "call.xml").write_text(scenario)
+        options = (
+            f"-i 127.0.0.1 -p {free_port()} -mi 127.0.0.1 -mp {free_port()} -ci 127.0.0.1 -nostdin "
+            f"-sf call.xml -inf callers.csv -m {len(callers)} -l {at_once} -r {rate} "
+            "-trace_logs -log_file referrals"
+        )
+        return running([need("sipp"), f"127.0.0.1:{self._port}", *options.split()], folder)
+
+
+@contextmanager
+def site(data):
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        directory = folder / "directory.csv"
+        directory.write_bytes(gzip.decompress((data / "directory.csv.gz").read_bytes()))
+        options = ("--directory", directory, "--max-calls", 100, "--metrics", "127.0.0.1:0")
+        with worker(folder, *options) as service:
+            port_of(service)
+            with Reader(LogSettings(folder=folder)) as log:
+                yield Site(folder, service, log)
+
+
+def whole_calls(data, listings, errands, at_once, **manner):
+    """The figures of one run, and the callees who were reached."""
+    callers = [Caller(each.listing["id"], each, listings, **manner) for each in errands]
+    with site(data) as dialer:
+        before = dialer.cpu_seconds()
+        dialer.call((callers, at_once, 2, LONGEST_CALL_SECONDS))
+        cpu, media_cpu = dialer.cpu_seconds() - before
+        calls, referrals, memory = dialer.logged(), dialer.referrals(), dialer.resources()
+        late = dialer.late_share()
+    outcomes = {each.name: outcome(each, calls, referrals) for each in callers}
+    spans = [(call.summary.started, call.summary.seen) for call in calls.values()]
+    replies = [
+        turn.reply_seconds
+        for call in calls.values()
+        for turn in call.logged
+        if turn.spoken and sum(start <= turn.at <= end for start, end in spans) >= BUSY * at_once
+    ]
+    seconds = sum(call.summary.seconds for call in calls.values())
+    figures = {
+        "calls": len(callers),
+        "at_once": at_once,
+        **{name: n / len(callers) for name, n in Counter(outcomes.values()).items()},
+        "signalling_failed": dialer.signalling_failed,
+        "replies": len(replies),
+        "reply_p50": np.percentile(replies or np.nan, 50),
+        "reply_p95": np.percentile(replies or np.nan, 95),
+        "seconds_per_call": seconds / len(calls),
+        "cpu_seconds_per_call": cpu / len(calls),
+        "cores_per_20_calls": 20 * cpu / seconds,
+        "media_cores_per_20_calls": 20 * media_cpu / seconds,
+        "late_media_share": late,
+        "megabytes": memory["megabytes"],
+    }
+    return figures, {name for name, how in outcomes.items() if how == "completed"}
+
+
+def outcome(caller, calls, referrals):
+    if caller.name not in calls:
+        return "refused"
+    wanted, last = caller.errand.listing[caller.errand.phone], calls[caller.name].turns[-1]
+    if caller.name in referrals:
+        return "completed" if referrals[caller.name] == wanted else "wrong_transfer"
+    told_so = last.action == "no_number" and last.listing == caller.errand.listing["id"]
+    return "completed" if told_so and not wanted else "failed"
+
+
+def soak(data, listings, errands, calls):
+    """Most callers hang up within a name. A few, the same in each round, stay for the dialog."""
+    each_round, names, samples = calls // ROUNDS, map(str, count()), []
+    whole = errands[: min(WHOLE_CALLS_A_ROUND, each_round // 2)]
+    with site(data) as dialer:
+        for _ in range(ROUNDS):
+            brief = islice(cycle(errands), each_round - len(whole))
+            leaving = [Caller(next(names), each, listings, blurts=True) for each in brief]
+            staying = [Caller(next(names), each, listings, hurried=True) for each in whole]
+            dialer.call((leaving, 20, 25, BRIEF_CALL_SECONDS), (staying, len(whole), 8, 10))
+            samples.append(dialer.resources())
+        outcomes = Counter(call.outcome for call in dialer.logged().values())
+    series = {name: [sample[name] for sample in samples] for name in samples[0]}
+    figures = {"calls": outcomes.total(), **outcomes, "signalling_failed": dialer.signalling_failed}
+    return figures | {"after_each_tenth": series}
+
+
+def show(part, figures):
+    rounded = {k: round(v, 3) if isinstance(v, float) else v for k, v in figures.items()}
+    print(json.dumps({"part": part, **rounded}), flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--channel", default="phone10", choices=["clean", "phone20", "phone10"])
+    parser.add_argument("--calls", type=int, default=100, help="in the busy and loss parts")
+    parser.add_argument("--at-once", type=int, default=20)
+    parser.add_argument("--lone-calls", type=int, default=15)
+    parser.add_argument("--soak-calls", type=int, default=2000)
+    given = parser.parse_args()
+    sys.setswitchinterval(0.0005)  # Reading the log must not hold up the callers' packets.
+    data, busy = given.data, None
+    listings, errands = read_errands(data, given.channel, given.calls)
+    if "busy" in given.parts:
+        busy, reached = whole_calls(data, listings, errands, given.at_once)
+        show("busy", busy)
+    if "lone" in given.parts:
+        lone, _ = whole_calls(data, listings, errands[: given.lone_calls], 1, hurried=True)
+        ratio = {"busy_to_lone_p95": busy["reply_p95"] / lone["reply_p95"]} if busy else {}
+        show("lone", lone | ratio)
+    if "loss" in given.parts:
+        lossy, still = whole_calls(data, listings, errands, given.at_once, loss=LOSS)
+        changes = {"lost": len(reached - still), "gained": len(still - reached)} if busy else {}
+        show("loss", lossy | changes)
+    if "soak" in given.parts:
+        show("soak", soak(data, listings, errands, given.soak_calls))
+
+
+if __name__ == "__main__":
+    main()
