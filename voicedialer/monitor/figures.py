@@ -75,6 +75,8 @@ def belief(turn: Turn) -> RenderableType:
 
 def features(turn: Turn, width: int, height: int) -> RenderableType:
     """In as few columns as fit the height, or else as many as fit the width."""
+    if not turn.features:
+        return Text("None in this turn.", QUIET)
     cells = [
         (plain(name, "" if value else QUIET), Text(_short(value), SYSTEM if value else QUIET))
         for name, value in turn.features.items()
@@ -82,7 +84,7 @@ def features(turn: Turn, width: int, height: int) -> RenderableType:
     columns = max(1, min(width // FEATURE_WIDTH, -(-len(cells) // max(height, 1))))
     rows = -(-len(cells) // columns)
     table = _grid()
-    for start in range(0, len(cells), rows or 1):
+    for start in range(0, len(cells), rows):
         longest = max(len(name) for name, _ in cells[start : start + rows])
         table.add_column(ratio=longest, no_wrap=True)
         table.add_column(justify="right", no_wrap=True)
