@@ -62,14 +62,18 @@ def after_its_prompt(conversation):
 def takes(dialer, count):
     """Two names for every "yes", each with a call that is waiting for it."""
     chance = random.Random(0)
+
+    def name():
+        return dialer.directory[chance.randrange(len(dialer.directory))].name
+
     for index in range(count):
-        name, call = dialer.directory[chance.randrange(len(dialer.directory))].name, dialer.call()
-        if index % 3 == 2:
-            call.respond(Heard.typed(name))
-            if call.turn.action in ("confirm", "announce"):
-                yield "yes", call, spoken("yes", chance.choice(CALLERS))
-                continue
-        yield "name", dialer.call(), spoken(name, chance.choice(CALLERS))
+        call, caller = dialer.call(), chance.choice(CALLERS)
+        if index % 3 < 2:
+            yield "name", call, spoken(name(), caller)
+            continue
+        while call.respond(Heard.typed(name())).action not in ("confirm", "announce"):
+            call = dialer.call()
+        yield "yes", call, spoken("yes", caller)
 
 
 def measure(card, microphone, pipeline, take):

@@ -27,7 +27,7 @@ def until(condition, what="the condition"):
     deadline = time.monotonic() + DEADLINE
     while not (result := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.01)
+        time.sleep(0.03)
     return result
 
 

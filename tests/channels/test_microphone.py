@@ -88,7 +88,8 @@ def test_a_call_goes_on_when_the_card_is_unplugged(soundcard, dialer, executor):
     with Microphone(SpeechSettings(), problems.append) as microphone:
         assert microphone.hears
         soundcard.unplug()
-        until(lambda: not microphone.hears, "the loss")
+        until(lambda: problems, "the loss")
+        assert not microphone.hears
         type_a_turn(microphone, dialer, executor)
         assert "microphone was unplugged" in problems[0]
         type_a_turn(microphone, dialer, executor)

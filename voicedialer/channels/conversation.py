@@ -67,6 +67,7 @@ class Conversation(Generic[D]):
         self._draft: Draft[D] | None = None
         self._committed = False  # The draft answers keys or typed words, which are final.
         self._before: D | None = None  # The dialog before the reply that may yet be taken back.
+        self._expected: tuple[Turn, str] | None = None
         self._silence = 0.0
         self._since_caller = 0.0
         self._may_consent = True
@@ -109,7 +110,7 @@ class Conversation(Generic[D]):
         self._read_inbox()
         if self._keypad.pressed:
             self._ear.forget()  # The tones of the keys are not speech.
-            if keys := self._keypad.wait(short_answer=self.dialog.listening.answer == "short"):
+            if keys := self._keypad.wait(short_answer=self._shape(self.dialog) == "short"):
                 self._prepare(keys, committed=True)
         elif self._ear.is_open:
             self._follow_speech()
@@ -142,7 +143,7 @@ class Conversation(Generic[D]):
         if self.recognizer is None or self._committed or dialog.turn.done:
             ear.forget()
             return
-        patience = PATIENCE[dialog.listening.answer]
+        patience = PATIENCE[self._shape(dialog)]
         if ear.speech >= BARGE_IN and self._playback.interruptions < MOST_INTERRUPTIONS:
             self._playback.pause()
         overlong = ear.seconds >= patience.longest
@@ -155,6 +156,12 @@ class Conversation(Generic[D]):
         else:
             self._since_caller = ear.pause
             self._prepare(ear.audio())
+
+    def _shape(self, dialog: D) -> str:
+        """The shape of the answer that is expected. It is too slow to ask for in every frame."""
+        if self._expected is None or self._expected[0] is not dialog.turn:
+            self._expected = dialog.turn, dialog.listening.answer
+        return self._expected[1]
 
     def _is_announced(self, before: D) -> bool:
         """Whether silence is consent, so that no sound may be passed over."""
@@ -173,7 +180,7 @@ class Conversation(Generic[D]):
     def _is_due(self, draft: Draft[D], reply: Reply[D]) -> bool:
         if draft.audio is None:
             return self._committed or not self._ear.stirring
-        patience = PATIENCE[draft.before.listening.answer]
+        patience = PATIENCE[self._shape(draft.before)]
         wait = patience.whole if reply.whole else patience.partial
         paused = self._ear.pause >= wait and not self._ear.stirring
         return paused or self._ear.seconds >= patience.longest
@@ -191,7 +198,7 @@ class Conversation(Generic[D]):
             self._ear.forget()
             self._playback.resume()
             return
-        overlong = self._ear.seconds >= PATIENCE[draft.before.listening.answer].longest
+        overlong = self._ear.seconds >= PATIENCE[self._shape(draft.before)].longest
         if committed or overlong:
             self._before = None
             self._ear.forget()

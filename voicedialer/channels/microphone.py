@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from threading import Event, Lock, Thread
 from typing import Any, Self
 
@@ -32,6 +33,7 @@ class Microphone:
         self._clean: Callable[[Audio, Audio], tuple[Audio, bool]] | None = None
         self._played = QUIET
         self._last_frame = 0.0
+        self._has_recovered = False
         self._exchanging = Lock()
         self._closing = Event()
         self._look_again = Event()
@@ -41,7 +43,7 @@ class Microphone:
 
     def __enter__(self) -> Self:
         try:
-            self._open()
+            self._open(self._tell)
             self._keeper.start()
         except BaseException:
             self._close()
@@ -57,6 +59,7 @@ class Microphone:
         """Run this conversation in place of the last. A missing device is looked for again."""
         with self._exchanging:
             earlier, self._conversation = self._conversation, conversation
+        self._has_recovered = False
         if earlier and not (self.hears and self.speaks):
             self._look_again.set()
 
@@ -75,20 +78,40 @@ class Microphone:
             if self._look_again.is_set():
                 self._look_again.clear()
                 self._close()
-                self._open(again=True)
+                self._open(self._tell, again=True)
             elif self._stream is None:
                 self._exchange(None)
             elif not self._stream.active or time.monotonic() - self._last_frame > STALLED_SECONDS:
-                lost = "microphone" if self.hears else "loudspeaker"
-                self._on_problem(
-                    f"the {lost} was unplugged or has stopped: typed words still work, "
-                    "and the next call will look for it again"
-                )
-                self._close()
+                self._recover()
 
-    def _open(self, *, again: bool = False) -> None:
-        microphone = self._find("input", self._settings.microphone, rescan=again)
-        loudspeaker = self._find("output", self._settings.loudspeaker)
+    def _recover(self) -> None:
+        """Go on with the devices that are left. Once in a call, as a faulty one may always fail."""
+        kind = "microphone" if self.hears else "loudspeaker"
+        self._close()
+        self._exchange(None)  # What was said in the gap is unknown, so it was not silence.
+        if not self._has_recovered:
+            self._has_recovered = True
+            self._open(lambda problem: None, again=True)
+        outlook = (
+            "carrying on with the one there is now"
+            if self.hears
+            else "typed words still work, and the next call will look for it again"
+        )
+        self._on_problem(f"the {kind} was unplugged or has stopped: {outlook}")
+
+    def _open(self, tell: Callable[[str], None], *, again: bool = False) -> None:
+        def find(kind: devices.Kind, wanted: int | str | None) -> devices.Device | None:
+            try:
+                return devices.find(kind, wanted)
+            except VoiceDialerError as error:
+                tell(str(error))
+                return None
+
+        if again:
+            with suppress(VoiceDialerError):  # `find` meets the same one.
+                devices.rescan()
+        microphone = find("input", self._settings.microphone)
+        loudspeaker = find("output", self._settings.loudspeaker)
         if microphone and loudspeaker and self._settings.cancel_echo and not self._clean:
             from voicedialer.speech.echo import EchoCanceller
 
@@ -98,22 +121,11 @@ class Microphone:
             try:
                 self._stream = devices.open_stream(*choice, self._exchange)
             except VoiceDialerError as error:
-                self._tell(str(error))
+                tell(str(error))
             else:
                 self._last_frame = time.monotonic()
                 self.hears, self.speaks = map(bool, choice)
                 return
-
-    def _find(
-        self, kind: devices.Kind, wanted: int | str | None, *, rescan: bool = False
-    ) -> devices.Device | None:
-        try:
-            if rescan:
-                devices.rescan()
-            return devices.find(kind, wanted)
-        except VoiceDialerError as error:
-            self._tell(str(error))
-            return None
 
     def _tell(self, problem: str) -> None:
         if problem not in self._told:
