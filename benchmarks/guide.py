@@ -16,6 +16,7 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
+from anyascii import anyascii
 from guide_requests import PHRASINGS, cases
 
 from voicedialer.api import Dialer
@@ -29,7 +30,10 @@ from voicedialer.speech.recordings import read_recording
 from voicedialer.turns import Heard
 
 VOICES = {
-    "development": ["flite:slt", "flite:rms", "flite:awb"],
+    "development": [
+        "piper:en_US-john-medium",
+        "piper:en_US-norman-medium",
+    ],
     "held-out": [
         "piper:en_US-bryce-medium",
         "piper:en_US-kristin-medium",
@@ -41,7 +45,8 @@ DIALER_REQUESTS = ["{0}", "call {0}", "could I speak to {0} please", "I'd like {
 
 def recordings(texts, arguments):
     voices = VOICES[arguments.phrasings]
-    takes = [(voices[n % len(voices)], text) for n, text in enumerate(texts)]
+    # Piper reads "É" as "E acute", which no caller would.
+    takes = [(voices[n % len(voices)], anyascii(text)) for n, text in enumerate(texts)]
     files = [arguments.audio / f"{digest(*take)}.flac" for take in takes]
     if missing := [(*t, str(f)) for t, f in zip(takes, files, strict=True) if not f.exists()]:
         arguments.audio.mkdir(parents=True, exist_ok=True)

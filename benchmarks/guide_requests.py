@@ -71,7 +71,9 @@ def said_title(title):
 
 
 def said_channel(name):
-    return re.sub(r" ?\+1", " plus one", re.sub(r" (UK|HD)\b", "", name))
+    return re.sub(
+        r" ?\+1", " plus one", re.sub(r" (UK|HD)\b", "", re.sub("! ?", " ", name))
+    ).strip()
 
 
 def said_time(moment, now, rng):

@@ -37,6 +37,8 @@ MOST_QUESTIONS = 3
 """About one request. After that the guide lets the caller start afresh."""
 MOST_SILENCES = 3
 SHOWN_RESULTS = 10
+RIVAL = 0.15
+"""When two values are each this likely, a request for their slot names them."""
 
 _KEYS = {"1": "yes", "2": "no"}
 
@@ -163,6 +165,11 @@ class GuideCall:
         self._question = slot, value = action.question(self._belief)
         if value is None:
             prompt = PROMPTS.say(f"request_{slot}" if slot else "repeat")
+            rivals = [
+                _shown(slot, v) for v, p in self._belief.get(slot or "", {}).items() if p > RIVAL
+            ]
+            if len(rivals) > 1 and slot != INTENTION:
+                prompt = PROMPTS.say("either", question=prompt, first=rivals[0], second=rivals[1])
         elif slot == INTENTION:
             prompt = self._guide.services[value].question
         else:

@@ -7,9 +7,6 @@ from voicedialer.guide.understanding import commands
 from voicedialer.guide.vocabulary import Vocabulary
 from voicedialer.listening import Listening, Pattern, Phrases, Slot
 
-TYPICAL_NAME = -11.0
-"""The log probability that each title or actor has before the audio is heard."""
-
 
 def listenings(catalogue: Catalogue, vocabulary: Vocabulary) -> tuple[Listening, Listening]:
     """For a request, and for the answer to a yes or no question."""
@@ -21,8 +18,10 @@ def listenings(catalogue: Catalogue, vocabulary: Vocabulary) -> tuple[Listening,
     clock = [*numbers, *map(cardinal, numbers), "oclock", "half", "past", "quarter"]
     clock += [f"{number}{half}" for number in numbers for half in ("am", "pm")]
     everyday = Phrases.of([*forms["everyday"], *forms["genre"], *channels, *clock])
-    titles = map(written, map(unlabelled, catalogue.by_title))
-    names = Phrases.of([*forms["title"], *titles, *forms["actor"]], TYPICAL_NAME)
+    titles = set(map(unlabelled, catalogue.by_title))
+    spellings = [*forms["title"], *titles, *map(written, titles)]
+    # No `typical` score: within a sentence, the model's taste cannot be told from its grammar.
+    names = Phrases.of([*spellings, *forms["actor"]])
     around = Slot(everyday, optional=True, repeats=True)
     command = Slot(Phrases.of(commands()))
     patterns = (

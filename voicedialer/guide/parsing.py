@@ -16,9 +16,13 @@ UNLISTED = 4.2
 UNLISTED_PER_WORD = 1.6
 NO_SUBJECT = 3.0
 """For asking when something is on, or what it is about, without naming it."""
+HOMOPHONE = 0.9
+AT_CLOCK = -0.5
+"""For a time that follows "at"."""
 BEAM = 6
 MARGIN = 3.5
 LONGEST_NAME = 10
+LONGEST_SOUND_ALIKE = 5
 MOST_PROBES = 6
 
 _NAMES = frozenset({"title", "channel", "actor"})
@@ -45,6 +49,7 @@ class Parser:
         self._vocabulary = vocabulary
         guide = grammar.load("guide")
         self._expected = _slots_by_phrase(guide["expected_after"])
+        self._homophones = grammar.meanings(guide["homophones"])
         self._unlisted = _slots_by_phrase(guide["unlisted_after"])
 
     def parse(self, words: Sequence[str], asked: str | None = None) -> list[Parse]:
@@ -54,15 +59,21 @@ class Parser:
         edges: list[list[_Edge]] = [
             [_Edge(n + 1, Meaning(UNKNOWN), (n,))] for n in range(len(words))
         ]
+        openings = {n for n, slots in enumerate(expected) if slots & _NAMES}
         for start, end, meaning in self._exact(words):
+            if meaning.fills and meaning.fills[0][0] in _NAMES and not meaning.doubtful:
+                openings.add(start)
             shaky = tuple(range(start, end)) if meaning.cost >= NAME[Fit.PART] else ()
             edges[start].append(_Edge(end, _placed(meaning, expected[start], words, end), shaky))
         parses = _cheapest(edges)
         # Fuzzy matching is the costly step, and a request that is spelt right has no need of it.
         if shaky := parses[0].shaky:
-            for start, end, meaning in self._misspelt(words, shaky, expected):
+            for start, end, meaning in self._misspelt(words, shaky, openings):
                 edges[start].append(_Edge(end, _placed(meaning, expected[start], words, end)))
             for start, end, meaning in self._unlisted_names(words, shaky, asked):
+                if meaning.fills[0][0] != "title" and len(edges[start]) == 1:
+                    # Nothing else can be made of it: "what's on Netflix" is not "what's on".
+                    meaning = meaning._replace(cost=meaning.cost - UNLISTED / 2)
                 edges[start].append(_Edge(end, meaning))
             parses = _cheapest(edges)
         # Slots are tracked apart, so readings of another build would mix into one that nobody meant.
@@ -75,13 +86,25 @@ class Parser:
                 if len(key := key + word) > self._vocabulary.longest:
                     break
                 yield from ((start, end, meaning) for meaning in self._vocabulary.exact(key))
+            for key, end, swaps in self._sound_alikes(words, start):
+                for meaning in self._vocabulary.exact(key):
+                    yield start, end, meaning._replace(cost=meaning.cost + HOMOPHONE * swaps)
+
+    def _sound_alikes(self, words: Sequence[str], start: int) -> Iterator[tuple[str, int, int]]:
+        """The keys of short spans with homophones put in: "you TV" is UTV, "ITV for" is ITV 4."""
+        keys = [("", 0)]
+        for end, word in enumerate(words[start : start + LONGEST_SOUND_ALIKE], start + 1):
+            alike = self._homophones.get(word)
+            swapped = [(key + alike, swaps + 1) for key, swaps in keys] if alike else []
+            keys = [(key + word, swaps) for key, swaps in keys] + swapped
+            yield from ((key, end, swaps) for key, swaps in keys if swaps)
 
     def _misspelt(
-        self, words: Sequence[str], shaky: Sequence[int], expected: list[set[str]]
+        self, words: Sequence[str], shaky: Sequence[int], likely: set[int]
     ) -> Iterator[tuple[int, int, Meaning]]:
-        """A name takes in the shaky words, and most likely begins where one is expected."""
+        """A name takes in the shaky words, and most likely begins where one is `likely`."""
         first, last = shaky[0], shaky[-1] + 1
-        openings = [n for n in range(first) if expected[n] & _NAMES and words[n] not in _BETWEEN]
+        openings = [n for n in range(first) if n in likely and words[n] not in _BETWEEN]
         probes = [(first, last), *_runs(shaky)]
         probes += [(n, end) for n in openings[:-3:-1] for end in (last, last + 2)]
         probes.append((first, last + 2))
@@ -127,7 +150,7 @@ def _following(words: Sequence[str], table: dict[str, set[str]]) -> list[set[str
     for end, word in enumerate(words, 1):
         endings = (" ".join(words[start:end]) for start in range(max(end - 3, 0), end))
         led_to = {slot for ending in endings for slot in table.get(ending, ())}
-        slots.append(slots[-1] if word in _BETWEEN else led_to)
+        slots.append(slots[-1] | led_to if word in _BETWEEN else led_to)
     return slots
 
 
@@ -135,7 +158,7 @@ def _placed(meaning: Meaning, expected: set[str], words: Sequence[str], end: int
     """The meaning, with the cost of standing where it does."""
     slot, value = meaning.fills[0] if meaning.fills else ("", "")
     if slot in expected:
-        return meaning
+        return meaning._replace(cost=meaning.cost + AT_CLOCK * (slot == "clock"))
     if slot in _NAMES:
         return meaning._replace(cost=meaning.cost + UNEXPECTED + DOUBTFUL * meaning.doubtful)
     if value.endswith(":00?") and {"am", "pm", "p", "oclock", "clock", "oh"}.isdisjoint(

@@ -23,10 +23,14 @@ MARGIN = 9.0
 """A hypothesis further behind the best than this, in nats, is not read."""
 SHARPNESS = 4.0
 """How much a parse's cost counts against the other parses of the same words."""
-CONFIDENCE = 1.6
+CONFIDENCE = 3.0
 """How much a hypothesis's score counts against the other hypotheses."""
-WORDLESS = 4.0
+WORDLESS = 10.0
 """The cost of reading a turn as a sound without words, beside the costs of parses."""
+PER_NAME = 2.0
+"""Words seldom spell a name from the listings by chance."""
+PER_WORD = 0.7
+"""So that a hypothesis is not preferred just for having fewer words to explain."""
 FAINTEST = 0.01
 
 REQUEST, ANSWER, UNCLEAR = "request", "answer", "unclear"
@@ -98,14 +102,16 @@ class Understander:
             return
         bare = self._courtesy.sub("", text)
         if command := self._commands.get(text) or self._commands.get(bare):
-            yield 0.0, _Act(command, {})
+            yield -PER_NAME, _Act(command, {})
             return
         prefix = self._yes_or_no.fullmatch(bare) if question.value else None
         words = (prefix[2] if prefix else text).split()[:MOST_WORDS]
         asked = question.slot if question.slot != INTENTION else None
         for parse in self._parser.parse(words, asked):
             act = self._act(parse, words, answering=asked is not None)
-            yield parse.cost, act._replace(kind=self._commands[prefix[1]]) if prefix else act
+            names = 0 if parse.shaky else len(parse.slots.keys() & {"channel", *SUBJECTS})
+            cost = parse.cost - PER_NAME * names - PER_WORD * len(words)
+            yield cost, act._replace(kind=self._commands[prefix[1]]) if prefix else act
 
     def _act(self, parse: Parse, words: Sequence[str], *, answering: bool) -> _Act:
         slots = dict(parse.slots)

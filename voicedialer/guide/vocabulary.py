@@ -27,9 +27,10 @@ TITLE = 0.05
 EVERYDAY_TITLE = 0.8
 MISSPELT = 1.0
 PER_EDIT = 0.4
-PER_SHARE_EDITED = 10.0
-MOST_EDITED = 0.34
+PER_SHARE_EDITED = 7.0
+MOST_EDITED = 0.42
 SHORTLIST = 8
+SHORTEST_PART = 3
 SHORTEST_MISSPELT = 4
 
 
@@ -90,7 +91,7 @@ class Vocabulary:
         costs = MISSPELT + PER_EDIT * edits + PER_SHARE_EDITED * shares
         for span, phrase in zip(*np.nonzero((shares <= MOST_EDITED) & (edits > 0)), strict=True):
             for meaning in self._meanings[keys[phrase]]:
-                if meaning.cost < NAME[Fit.PART]:
+                if meaning.cost < NAME[Fit.PART] and len(spans[span]) >= SHORTEST_MISSPELT:
                     cost = meaning.cost + float(costs[span, phrase])
                     yield int(span), meaning._replace(cost=cost)
 
@@ -106,9 +107,9 @@ class Vocabulary:
         stands for itself, and the search finds them all."""
         best: dict[str, tuple[Fit, str, str]] = {}
         for form, fit, name in names:
-            if not form or (fit == Fit.PART and self.everyday.issuperset(form.split())):
+            key, everyday = form.replace(" ", ""), self.everyday.issuperset(form.split())
+            if not key or (fit == Fit.PART and (everyday or len(key) < SHORTEST_PART)):
                 continue
-            key = form.replace(" ", "")
             if key not in best or fit < best[key][0]:
                 best[key] = fit, form, name
             elif slot == "title" and fit == best[key][0] != Fit.WHOLE and name != best[key][2]:
@@ -121,7 +122,7 @@ class Vocabulary:
             elif " " in form:
                 everyday = False  # Channel 4 can only be a channel.
             meaning = Meaning(cost, ((slot, name),), everyday or fit == Fit.PART)
-            self._add(form, meaning, None if fit == Fit.PART else slot)
+            self._add(form, meaning, None if fit == Fit.PART or name != unlabelled(name) else slot)
 
 
 def _titles(catalogue: Catalogue) -> Names:
