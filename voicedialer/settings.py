@@ -9,7 +9,7 @@ from types import UnionType
 from typing import Any, Union, get_args, get_origin
 
 import platformdirs
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from voicedialer.calllog.settings import LogSettings
 from voicedialer.channels.sip.settings import SipSettings
@@ -31,12 +31,12 @@ _Given = tuple[_Key, Any, str]
 
 
 class Settings(Section):
-    directory: DirectorySettings = Field(default_factory=DirectorySettings)
-    speech: SpeechSettings = Field(default_factory=SpeechSettings)
-    dialer: DialerSettings = Field(default_factory=DialerSettings)
-    rules: SiteRules = Field(default_factory=SiteRules)
-    sip: SipSettings = Field(default_factory=SipSettings)
-    log: LogSettings = Field(default_factory=LogSettings)
+    directory: DirectorySettings = DirectorySettings.model_construct()
+    speech: SpeechSettings = SpeechSettings.model_construct()
+    dialer: DialerSettings = DialerSettings.model_construct()
+    rules: SiteRules = SiteRules.model_construct()
+    sip: SipSettings = SipSettings.model_construct()
+    log: LogSettings = LogSettings.model_construct()
 
 
 def usual_file() -> Path:

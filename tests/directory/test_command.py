@@ -31,6 +31,14 @@ def test_a_missing_file_is_an_error_and_still_json(tmp_path):
     assert json.loads(result.stdout)["listings"] == 0
 
 
+def test_a_name_that_the_output_cannot_encode_is_still_reported(tmp_path, monkeypatch):
+    (tmp_path / "staff.csv").write_text("name\nŁucja Bo\n", encoding="utf-8")
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    assert (
+        "ucja Bo has no usable" in voicedialer("directory", "check", tmp_path / "staff.csv").stdout
+    )
+
+
 def test_a_generated_file_loads_as_it_was_made_and_replaces_nothing(tmp_path):
     path = tmp_path / "staff.csv"
     voicedialer("directory", "generate", 200, "--seed", 3, "--output", path)

@@ -35,7 +35,8 @@ CLEAN = HEADER + ROWS
         CLEAN.replace(",4101", ",4.101").replace(",4102", ',"4,102"'),
         "Name,Surname,Phone #,Extension\n" + ROWS,
         "Name,Phone,Ext\nDr. Zoë Müller,2145550101,x4101\nAnn van Dyk PhD,2145550102,4102\n",
-        '"Last, First",Phone,Ext\n"Müller, Zoë",2145550101,4101\n"van Dyk, Ann B.",2145550102,4102\n',
+        '"Last, First",Phone,Ext\n"Müller, Zoë",2145550101,4101\n'
+        '"van Dyk, Ann B.",2145550102,4102\n',
     ],
 )
 def test_a_file_as_people_save_it_gives_the_listings_of_a_clean_one(load, saved):

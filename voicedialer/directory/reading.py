@@ -1,6 +1,7 @@
 """Reads every source, and keeps where each listing came from and all that was remarked."""
 
 import io
+import os
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -80,7 +81,7 @@ def _nobody(remarks: list[Remark]) -> SourceError:
 def _progress_bar(size: int, wanted: bool) -> Iterator[Callable[[int], None]]:
     """Yields a function to call with the bytes read. The bar appears at its first call."""
     # A full-screen program replaces sys.stderr with something that claims to be a terminal.
-    if not (wanted and sys.stderr and sys.stderr is sys.__stderr__ and sys.stderr.isatty()):
+    if not (wanted and sys.stderr is sys.__stderr__ and os.isatty(2)):
         yield lambda _: None
         return
     from rich.console import Console

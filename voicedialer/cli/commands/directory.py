@@ -1,6 +1,7 @@
 """`voicedialer directory`: the administrator's tools."""
 
 import csv
+import io
 import json
 import sys
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Annotated, Any, TextIO
 
 from typer import Argument, Exit, Option, Typer
 
+from voicedialer.cli.finding import find
 from voicedialer.cli.options import Json, SettingsFile, Sources
 from voicedialer.directory import limits
 from voicedialer.directory.entries import Remark, SourceError
@@ -19,6 +21,14 @@ from voicedialer.text import printable
 app = Typer()
 tools = Typer(no_args_is_help=True, help="Check a directory, search it, or make one up.")
 app.add_typer(tools, name="directory")
+tools.command()(find)
+
+
+@tools.callback()
+def _print_any_name() -> None:
+    # Redirected output on Windows is in a code page that lacks most of the world's letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @tools.command()
