@@ -84,7 +84,8 @@ def said_time(moment, now, rng):
     clock = rng.choice(["half past {}", "{} thirty"] if half else ["{}", "{} o'clock"])
     part = "morning" if moment.hour < 12 else "afternoon" if moment.hour < 18 else "evening"
     today = "tonight" if part == "evening" else f"this {part}"
-    return f"at {clock.format(HOURS[hour])} {f'tomorrow {part}' if moment.date() > now.date() else today}"
+    day = f"tomorrow {part}" if moment.date() > now.date() else today
+    return f"at {clock.format(HOURS[hour])} {day}"
 
 
 def misspelt(title, rng):

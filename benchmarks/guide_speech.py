@@ -1,4 +1,4 @@
-"""Speak the requests of guide.py. Reads a JSON list of [voice, text, file]; needs the piper extra."""
+"""Speak the requests of guide.py, given a JSON list of [voice, text, file]. Needs Piper."""
 
 import json
 import random

@@ -2,7 +2,7 @@
 
     python benchmarks/guide_tracker.py DSTC2_FOLDER [--fit]
 
-The folder holds train.jsonl.gz and dev.jsonl.gz. --fit first fits the shipped rules, on train alone.
+The folder holds train.jsonl.gz and dev.jsonl.gz. --fit first fits the shipped rules on train.
 """
 
 import argparse

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import timedelta
 
 from voicedialer.guide.answers import PROMPTS, Answer, Memory, Request
 from voicedialer.guide.catalogue import SUBJECTS
@@ -102,6 +103,8 @@ def describe(request: Request) -> Answer:
         text = text[: text.rfind(". ") + 1] or text.rpartition(" ")[0] + "..."
     episode = PROMPTS.say("episode", episode=programme.episode) if programme.episode else ""
     parts = [remark, request.showing(programme), episode, text or PROMPTS.say("no_description")]
+    if programme.actors:
+        parts.append(PROMPTS.say("cast", actors=", ".join(programme.actors[:TOLD_AT_ONCE])))
     slots = request.slots or request.memory.slots
     memory = Memory(slots, found, 1, bool(request.slots), request.memory.reminders)
     return Answer(" ".join(filter(None, parts)), memory, found)
@@ -111,10 +114,10 @@ def after(request: Request) -> Answer:
     """What follows a programme on its channel, or what begins after a time."""
     slots, now = request.slots, request.now
     if slots.keys() & SUBJECTS:
-        before, remark = search(request)
-        if not before:
+        named, remark = search(request)
+        if not named:
             return tell(request, [], remark)
-        channel, moment = before[0].channel, before[0].stop
+        channel, moment = named[0].channel, named[0].stop
     elif slots.keys() & {"day", "time"} and slots.get("time") != "next":
         asked = window(slots.get("day"), slots.get("time"), now)
         channel, moment = slots.get("channel", ""), asked.start
@@ -128,10 +131,27 @@ def after(request: Request) -> Answer:
     found = catalogue.lineup(channel, onwards) if channel else catalogue.across(onwards)
     if not found:
         return Answer(PROMPTS.say("nothing_after"), request.memory)
-    # A follow-up such as "what about BBC Two?" is now about this later time.
-    start = found[0].start.astimezone(now.tzinfo)
+    return _at(request, found, one_channel=bool(channel))
+
+
+def before(request: Request) -> Answer:
+    """What precedes a programme on its channel."""
+    found, remark = meant(request)
+    if not found:
+        return Answer(remark, request.memory, missing=None if remark else "title")
+    moment = found[0].start - timedelta(seconds=1)
+    return _at(
+        request, request.catalogue.lineup(found[0].channel, Window(moment, None)), one_channel=True
+    )
+
+
+def _at(request: Request, found: Sequence[Programme], *, one_channel: bool) -> Answer:
+    """A follow-up such as "what about BBC Two?" will be about the time of these programmes."""
+    start = found[0].start.astimezone(request.now.tzinfo)
     slots = {"day": start.date().isoformat(), "time": f"{start:%H:%M}"}
-    return tell(replace(request, slots=slots | ({"channel": channel} if channel else {})), found)
+    if one_channel:
+        slots["channel"] = found[0].channel
+    return tell(replace(request, slots=slots), found)
 
 
 def more(request: Request) -> Answer:

@@ -101,6 +101,6 @@ def _event(programme: Programme, now: datetime) -> "icalendar.Event":
 def _programme(event: "icalendar.Component") -> Programme:
     if str(event[_FORMAT]) != "1":
         raise ValueError(f"its format, {event[_FORMAT]}, is from a later release")
-    start, stop = (event[name].dt.astimezone(UTC) for name in ("dtstart", "dtend"))
+    start, stop = (event.decoded(name).astimezone(UTC) for name in ("dtstart", "dtend"))
     description = str(event.get("description", ""))
     return Programme(str(event["summary"]), str(event["location"]), start, stop, "", description)

@@ -26,7 +26,7 @@ from voicedialer.guide.summary import (
     Summariser,
     accepted,
 )
-from voicedialer.guide.tracker import INITIAL, Belief, Evidence, Question, likeliest
+from voicedialer.guide.tracker import INITIAL, Belief, Evidence, Question, leader, likeliest
 from voicedialer.guide.understanding import FAINTEST, REQUEST, UNCLEAR, Understander, Understood
 from voicedialer.guide.vocabulary import Vocabulary
 from voicedialer.listening import Listening
@@ -36,6 +36,7 @@ from voicedialer.turns import CallerTurn, Candidate, Heard, Keys, Silence, Turn
 MOST_QUESTIONS = 3
 """About one request. After that the guide lets the caller start afresh."""
 MOST_SILENCES = 3
+PLAIN_YES = 0.9
 SHOWN_RESULTS = 10
 RIVAL = 0.15
 """When two values are each this likely, a request for their slot names them."""
@@ -148,8 +149,11 @@ class GuideCall:
         action = ACTIONS[int(odds.argmax())]
         if asked.slot and evidence.no > 0.5 and not likeliest(belief[asked.slot]):
             action = MetaAction("request", asked.slot)  # A bare no leaves the slot to be filled.
-        elif not belief.get(INTENTION):
+        elif (intention := leader(belief.get(INTENTION, {}))) is None:
             action = REPEAT
+        elif action == SUBMIT and guide.services[intention].needs_yes:
+            agreed = asked == (INTENTION, intention) and evidence.yes > PLAIN_YES
+            action = SUBMIT if agreed else MetaAction("confirm", INTENTION)
         summary = guide.summariser.summarise(belief, guide.arguments)
         return replace(
             self._submit() if action == SUBMIT else self._ask(action),

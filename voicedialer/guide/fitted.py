@@ -1,42 +1,37 @@
 """The guide's files in policies/: the tracker's rules and the policy's weights."""
 
 from pathlib import Path
-from typing import Generic, Literal, TypeVar
 
 import numpy as np
-from pydantic import BaseModel
 
-from voicedialer.files import POLICIES, replacing
+from voicedialer.files import POLICIES
 from voicedialer.guide.tracker import Rules
 from voicedialer.policy.actor_critic import Weights
+from voicedialer.stored import FORMAT, Stored
 
 TRACKER = POLICIES / "guide-tracker.json"
 POLICY = POLICIES / "guide-policy.json"
 
-T = TypeVar("T")
+
+class _Tracker(Stored):
+    parameters: Rules
 
 
-class _Fitted(BaseModel, Generic[T]):
-    format: Literal[1] = 1
-    command: str
-    parameters: T
-
-    def save(self, path: Path) -> None:
-        with replacing(path) as draft:
-            draft.write_text(self.model_dump_json() + "\n", encoding="utf-8")
+class _Policy(Stored):
+    parameters: list[float]
 
 
 def load_rules() -> Rules:
-    return _Fitted[Rules].model_validate_json(TRACKER.read_bytes()).parameters
+    return _Tracker.read(TRACKER, "guide tracker").parameters
 
 
 def save_rules(rules: Rules, command: str) -> None:
-    _Fitted[Rules](command=command, parameters=rules).save(TRACKER)
+    _Tracker(format=FORMAT, command=command, parameters=rules).write(TRACKER)
 
 
 def load_weights(path: Path = POLICY) -> Weights:
-    return np.array(_Fitted[list[float]].model_validate_json(path.read_bytes()).parameters)
+    return np.array(_Policy.read(path, "guide policy").parameters)
 
 
 def save_weights(weights: Weights, command: str, path: Path) -> None:
-    _Fitted[list[float]](command=command, parameters=weights.round(3).tolist()).save(path)
+    _Policy(format=FORMAT, command=command, parameters=weights.round(3).tolist()).write(path)

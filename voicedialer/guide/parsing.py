@@ -5,7 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from voicedialer.guide.catalogue import SUBJECTS
-from voicedialer.guide.vocabulary import NAME, Fit, Meaning, Vocabulary
+from voicedialer.guide.names import Fit
+from voicedialer.guide.vocabulary import NAME, Meaning, Vocabulary
 from voicedialer.language import grammar
 
 UNKNOWN = 4.0
@@ -27,7 +28,7 @@ MOST_PROBES = 6
 
 _NAMES = frozenset({"title", "channel", "actor"})
 _BETWEEN = ("the", "a", "an", "any")
-_NEED_SUBJECT = frozenset({"when", "describe", "remind", "forget"})
+_NEED_SUBJECT = frozenset({"when", "describe", "remind", "forget", "forget_all"})
 
 
 class Parse(NamedTuple):
@@ -52,7 +53,7 @@ class Parser:
         self._homophones = grammar.meanings(guide["homophones"])
         self._unlisted = _slots_by_phrase(guide["unlisted_after"])
 
-    def parse(self, words: Sequence[str], asked: str | None = None) -> list[Parse]:
+    def parse(self, words: list[str], asked: str | None = None) -> list[Parse]:
         """The best readings, cheapest first. `asked` is the slot that the guide asked for."""
         expected = _following(words, self._expected)
         expected[0] = {"clock" if asked == "time" else asked} if asked else {"title", "channel"}
@@ -76,7 +77,7 @@ class Parser:
                     meaning = meaning._replace(cost=meaning.cost - UNLISTED / 2)
                 edges[start].append(_Edge(end, meaning))
             parses = _cheapest(edges)
-        # Slots are tracked apart, so readings of another build would mix into one that nobody meant.
+        # Slots are tracked apart, so readings of another build would mix into a false one.
         return [parse for parse in parses if _build(parse) == _build(parses[0])]
 
     def _exact(self, words: Sequence[str]) -> Iterator[tuple[int, int, Meaning]]:
@@ -120,7 +121,7 @@ class Parser:
             yield *spans[span], meaning
 
     def _unlisted_names(
-        self, words: Sequence[str], shaky: Sequence[int], asked: str | None
+        self, words: list[str], shaky: Sequence[int], asked: str | None
     ) -> Iterator[tuple[int, int, Meaning]]:
         """So that the guide can say what it lacks, and not answer some other question."""
         following = _following(words, self._unlisted)
@@ -129,6 +130,8 @@ class Parser:
             for end in (n + 1 for n in shaky if start <= n < start + LONGEST_NAME):
                 cost = UNLISTED + UNLISTED_PER_WORD * (end - start)
                 name = " ".join(words[start:end]).title()
+                if words[end : end + 1] == ["in"] and "title" in slots:
+                    yield start, end, Meaning(cost - UNLISTED / 2, (("actor", name),))
                 yield from ((start, end, Meaning(cost, ((slot, name),))) for slot in sorted(slots))
 
 

@@ -20,6 +20,8 @@ class Service:
     """Templates of the words that ask for it."""
     question: str
     """How the guide checks that this is what the caller wants."""
+    needs_yes: bool = False
+    """For what can't be undone: the question is asked however sure the policy is."""
 
 
 Services = Mapping[str, Service]
@@ -46,6 +48,7 @@ def standard_services() -> Services:
         "remind": (reminding.remind, ENTITIES),
         "describe": (browsing.describe, ENTITIES),
         "after": (browsing.after, ENTITIES),
+        "before": (browsing.before, ENTITIES),
         "more": (browsing.more, ENTITIES),
         "when": (browsing.when, ENTITIES),
         "find": (browsing.find, ENTITIES),

@@ -1,7 +1,8 @@
 """The values of the day and time slots: how they are said, and what stretch of time they mean.
 
-A day is "today", "tomorrow", a weekday, "weekend", "+2" (days), "the 26" or an ISO date. A time is
-"now", "next", "later", a part of the day, "+30" (minutes), "21:00", or "9:00?" for either nine.
+A day is "today", "tomorrow", a weekday, "weekend", "+2" (days), "the 26", "the 26 may" or an
+ISO date. A time is "now", "next", "later", a part of the day, "+30" (minutes), "21:00", or
+"9:00?" for either nine.
 """
 
 from collections.abc import Iterator
@@ -12,6 +13,10 @@ from voicedialer.guide.numerals import cardinal, ordinal
 from voicedialer.language.grammar import expand
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june", "july"),
+    *("august", "september", "october", "november", "december"),
+)
 PARTS = {"morning": (6, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (18, 29)}
 DAWN = 5
 """The hours before this belong to the night before."""
@@ -35,7 +40,11 @@ def dates() -> Iterator[tuple[str, str]]:
     for weekday in WEEKDAYS:
         yield from ((phrase, weekday) for phrase in expand(f"[this|next] {weekday}"))
     for number in range(1, 32):
-        yield f"on the {ordinal(str(number))}", f"the {number}"
+        day = ordinal(str(number))
+        yield f"on the {day}", f"the {number}"
+        for month in MONTHS:
+            template = f"({day} [of] {month}|{month} [the] {day})"
+            yield from ((phrase, f"the {number} {month}") for phrase in expand(template))
 
 
 def clocks() -> Iterator[tuple[str, str]]:
@@ -125,8 +134,15 @@ def _date(day: str | None, today: date) -> date:
     if day[0].isdigit():
         return date.fromisoformat(day)
     wanted = ("saturday", "sunday") if day == "weekend" else (day,)
-    coming = (today + _DAY * days for days in range(63))
-    return next(d for d in coming if WEEKDAYS[d.weekday()] in wanted or f"the {d.day}" == day)
+    for ahead in range(366):
+        later = today + _DAY * ahead
+        numbered = f"the {later.day}"
+        if WEEKDAYS[later.weekday()] in wanted or day in (
+            numbered,
+            f"{numbered} {MONTHS[later.month - 1]}",
+        ):
+            break
+    return later  # A date that never comes, such as 30 February, is beyond any listings.
 
 
 def clock_name(moment: datetime) -> str:
@@ -150,4 +166,7 @@ def value_name(value: str) -> str:
         return name.rpartition(" ")[0] if value.endswith("?") else name
     if value.startswith("+"):
         return "the day after tomorrow" if value == "+2" else f"in {value[1:]} minutes"
-    return f"the {ordinal(value[4:])}" if value.startswith("the ") else value
+    if value.startswith("the "):
+        _, number, *month = value.split()
+        return " of ".join([f"the {ordinal(number)}", *month])
+    return value

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from voicedialer.errors import VoiceDialerError
 from voicedialer.guide.catalogue import SUBJECTS
 from voicedialer.guide.numerals import in_words
 from voicedialer.guide.parsing import Parse, Parser
@@ -17,7 +16,6 @@ from voicedialer.language import grammar
 from voicedialer.turns import Heard
 
 MOST_HYPOTHESES = 8
-LONGEST_TEXT = 1000
 MOST_WORDS = 60
 MARGIN = 9.0
 """A hypothesis further behind the best than this, in nats, is not read."""
@@ -60,6 +58,7 @@ class Understander:
         self._parser = parser
         self._intentions = intentions
         self._commands = commands()
+        self._fresh = set(grammar.phrases(grammar.load("guide")["fresh"]))
         courtesy = grammar.load("common")["courtesy"]
         openers, closers = (_any_of(grammar.phrases(courtesy[k])) for k in ("openers", "closers"))
         self._courtesy = re.compile(rf"^(?:(?:{openers}) )+|(?: (?:{closers}))$")
@@ -68,10 +67,6 @@ class Understander:
 
     def understand(self, heard: Heard, question: Question) -> Understood:
         hypotheses = sorted(heard.hypotheses, key=lambda h: -h.score)[:MOST_HYPOTHESES]
-        if any(len(hypothesis.text) > LONGEST_TEXT for hypothesis in hypotheses):
-            raise VoiceDialerError(f"a request may have {LONGEST_TEXT} characters at most")
-        if not hypotheses:
-            return Understood(UNCLEAR, Evidence())
         readings = [
             (score, list(self._read(in_words(hypothesis.text), question)))
             for hypothesis in hypotheses
@@ -121,12 +116,14 @@ class Understander:
         if intention is None and (answering or not slots):
             return _Act(ANSWER if slots else UNCLEAR, slots)
         if intention is None:
-            goes_on = words[0] in ("and", "or") or slots.keys() <= {"day", "time"}
-            intention = "follow_up" if goes_on and not words[0].startswith("wh") else "find"
+            fragment = slots.keys() <= {"day", "time"} and self._fresh.isdisjoint(words)
+            intention = "follow_up" if fragment or words[0] in ("and", "or") else "find"
         elif intention == "when" and slots.keys() & SUBJECTS:
             intention = "find"
         elif intention == "forget_all" and slots:
             intention = "forget"
+        elif intention in ("forget", "remind") and not slots and parse.shaky:
+            return _Act(UNCLEAR, {})  # The unknown words may name another programme than the last.
         elif intention == "find" and not slots and len(parse.shaky) * 2 >= len(words):
             return _Act(UNCLEAR, {})
         return _Act(REQUEST, slots | {INTENTION: intention})

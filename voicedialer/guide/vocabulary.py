@@ -72,6 +72,7 @@ class Vocabulary:
                     self._add(form, Meaning(GENRE, (("genre", words),)), "genre")
         self.longest = max(map(len, self._meanings))
         phrases = {phrase for some in self.forms.values() for phrase in some}
+        phrases -= {phrase for phrase in self.forms["everyday"] if " " in phrase}
         self._matcher = Matcher(sorted(p for p in phrases if len(p) >= SHORTEST_MISSPELT))
         # The hypotheses of one list garble a name in much the same ways.
         self._near = lru_cache(maxsize=256)(partial(self._matcher.near, limit=SHORTLIST))

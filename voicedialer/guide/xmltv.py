@@ -137,7 +137,8 @@ def _closed(programmes: list[Programme], channel: str) -> Iterator[Programme]:
         if programme.start != later:
             stop, later = later, programme.start
         own = programme.stop if programme.stop > programme.start else None
-        yield replace(programme, channel=channel, stop=own or stop or later + LAST_PROGRAMME)
+        end = own or stop or programme.start + LAST_PROGRAMME
+        yield replace(programme, channel=channel, stop=end)
 
 
 def _plain(text: str) -> str:

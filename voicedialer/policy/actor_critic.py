@@ -34,7 +34,8 @@ class GibbsPolicy:
         scores = self._padded[states].sum(axis=-1)
         scores[states[..., 0] == PADDING] = -np.inf
         odds: Numbers = np.exp(scores - scores.max(axis=-1, keepdims=True))
-        return odds / odds.sum(axis=-1, keepdims=True)
+        odds /= odds.sum(axis=-1, keepdims=True)
+        return odds
 
     def natural_gradient(self, episodes: Sequence[Episode], ridge: float) -> Weights:
         """The w for which w·Σ∇log π plus a constant best predicts each episode's reward.

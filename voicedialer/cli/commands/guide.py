@@ -117,7 +117,8 @@ def _load(
 
     schedule = load_schedule(listings, clock())
     if problems := schedule.problems:
-        tell(f"left out {len(problems):,} of the programmes: {'; '.join(problems[:SHOWN_PROBLEMS])}")
+        causes = "; ".join(problems[:SHOWN_PROBLEMS])
+        tell(f"left out {len(problems):,} of the programmes: {causes}")
     guide = Guide(schedule)
     about = f"{len(schedule.programmes):,} {'' if listings else 'made-up '}programmes"
     return lambda: GuideCall(guide, clock, Calendar(kept) if kept else None), about

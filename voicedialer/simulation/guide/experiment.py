@@ -36,7 +36,7 @@ class Plan:
     runs: int = 5
     batches: int = BATCHES
     test_dialogs: int = 1000
-    tuning_dialogs: int = 200
+    tuning_dialogs: int = 400
 
     def quick(self) -> "Plan":
         return Plan(self.seed, runs=2, batches=8, test_dialogs=50, tuning_dialogs=10)
