@@ -12,36 +12,36 @@ from typing import NamedTuple
 # Only the development phrasings may be looked at while the grammar or its costs are changed.
 PHRASINGS = {
     "development": {
-        "now": ["what's on {channel}", "what is on {channel} right now", "{channel} now please"],
-        "next": ["what's on next on {channel}", "what's coming up on {channel}"],
-        "time": [
-            "what's on {channel} {time}",
-            "{time} on {channel}",
-            "what's on {time} on {channel}",
-        ],
-        "title": ["when is {title} on", "what time is {title}", "find {title}", "{title}"],
-        "both": ["when is {title} on {channel}", "is {title} on {channel}"],
-        "about": ["what is {title} about", "tell me about {title}"],
-    },
-    "held-out": {
         "now": [
+            "what's on {channel}",
+            "what is on {channel} right now",
+            "{channel} now please",
             "what are they showing on {channel} at the moment",
             "tell me what {channel} has on now",
             "which programme is currently on {channel}",
             "I'd like to know what's playing on {channel}",
         ],
         "next": [
+            "what's on next on {channel}",
+            "what's coming up on {channel}",
             "what comes on next on {channel}",
             "what's the next programme on {channel}",
             "what does {channel} have next",
         ],
         "time": [
+            "what's on {channel} {time}",
+            "{time} on {channel}",
+            "what's on {time} on {channel}",
             "what will {channel} be showing {time}",
             "could you check {channel} {time} for me",
             "what can I watch on {channel} {time}",
             "{time} what's on {channel}",
         ],
         "title": [
+            "when is {title} on",
+            "what time is {title}",
+            "find {title}",
+            "{title}",
             "when can I catch {title}",
             "what time does {title} start",
             "I want to watch {title}",
@@ -49,8 +49,47 @@ PHRASINGS = {
             "which channel shows {title}",
             "I'm looking for {title}",
         ],
-        "both": ["when does {channel} show {title}", "I'm after {title} on {channel}"],
-        "about": ["what happens in {title}", "give me a summary of {title}"],
+        "both": [
+            "when is {title} on {channel}",
+            "is {title} on {channel}",
+            "when does {channel} show {title}",
+            "I'm after {title} on {channel}",
+        ],
+        "about": [
+            "what is {title} about",
+            "tell me about {title}",
+            "what happens in {title}",
+            "give me a summary of {title}",
+        ],
+    },
+    "held-out": {
+        "now": [
+            "what's {channel} showing right now",
+            "can you tell me what's on {channel} at the moment",
+            "if I switch to {channel} now what will I see",
+            "which show is on {channel} just now",
+        ],
+        "next": [
+            "what's up next on {channel}",
+            "tell me the next show on {channel}",
+            "what is {channel} showing next",
+        ],
+        "time": [
+            "what's scheduled for {channel} {time}",
+            "is there anything on {channel} {time}",
+            "on {channel} what's on {time}",
+            "what have they got on {channel} {time}",
+        ],
+        "title": [
+            "when are they showing {title}",
+            "any idea when {title} is on",
+            "what time's {title} on",
+            "where can I watch {title}",
+            "look for {title} please",
+            "is {title} on any time soon",
+        ],
+        "both": ["what time is {title} on {channel}", "does {channel} have {title}"],
+        "about": ["what's the story of {title}", "can you describe {title} for me"],
     },
 }
 HOURS = "twelve one two three four five six seven eight nine ten eleven".split()  # noqa: SIM905

@@ -37,7 +37,8 @@ MOST_QUESTIONS = 3
 """About one request. After that the guide lets the caller start afresh."""
 MOST_SILENCES = 3
 PLAIN_YES = 0.9
-SHOWN_RESULTS = 10
+SHOWN_RESULTS = 5
+SHOWN_BARS = 10
 RIVAL = 0.15
 """When two values are each this likely, a request for their slot names them."""
 
@@ -197,7 +198,7 @@ class GuideCall:
                 "start": programme.start.astimezone(now.tzinfo).isoformat(),
                 "stop": programme.stop.astimezone(now.tzinfo).isoformat(),
             }
-            for programme in answer.results[:SHOWN_RESULTS]
+            for programme in answer.results[: max(SHOWN_RESULTS, answer.memory.told)]
         )
         return _turn("submit", answer.prompt, results=results)
 
@@ -224,4 +225,4 @@ def _bars(belief: Belief) -> tuple[Candidate, ...]:
         for value, p in values.items()
         if p >= FAINTEST
     ]
-    return tuple(sorted(bars, key=lambda bar: -bar.p)[:SHOWN_RESULTS])
+    return tuple(sorted(bars, key=lambda bar: -bar.p)[:SHOWN_BARS])

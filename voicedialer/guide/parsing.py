@@ -164,6 +164,8 @@ def _placed(meaning: Meaning, expected: set[str], words: Sequence[str], end: int
         return meaning._replace(cost=meaning.cost + AT_CLOCK * (slot == "clock"))
     if slot in _NAMES:
         return meaning._replace(cost=meaning.cost + UNEXPECTED + DOUBTFUL * meaning.doubtful)
+    if slot == "clock" and ":" in value and "channel" in expected and "title" not in expected:
+        return meaning._replace(cost=meaning.cost + UNEXPECTED)  # "On 205" is a channel's number.
     if value.endswith(":00?") and {"am", "pm", "p", "oclock", "clock", "oh"}.isdisjoint(
         words[end - 1 : end + 1]
     ):

@@ -19,6 +19,7 @@ CUE = 0.2
 FILLER = 0.7
 TIME = 0.5
 GENRE = 1.5
+GENRE_WITHOUT_CATEGORIES = 2.2
 MINUTES = 0.1
 """So that "ITV two ten PM" is at ten."""
 NAME = {Fit.WHOLE: 1.0, Fit.SHORT: 1.3, Fit.PART: 3.2}
@@ -51,7 +52,8 @@ class Vocabulary:
         self._meanings: dict[str, list[Meaning]] = defaultdict(list)
         self.forms: dict[str, set[str]] = defaultdict(set)
         """The phrases worth listening for: the names of each slot, and "everyday"."""
-        for phrase, meaning in _grammar(cues):
+        genre_cost = GENRE if catalogue.by_genre else GENRE_WITHOUT_CATEGORIES
+        for phrase, meaning in _grammar(cues, genre_cost):
             self._add(phrase, meaning, "everyday")
         for phrase, value in times.clocks():
             self._add(phrase, Meaning(TIME + MINUTES * (":00" not in value), (("clock", value),)))
@@ -132,7 +134,7 @@ def _titles(catalogue: Catalogue) -> Names:
     yield from ((in_words(title), Fit.WHOLE, title) for title in catalogue.by_title)
 
 
-def _grammar(cues: Mapping[str, Sequence[str]]) -> Iterator[tuple[str, Meaning]]:
+def _grammar(cues: Mapping[str, Sequence[str]], genre_cost: float) -> Iterator[tuple[str, Meaning]]:
     guide, courtesy = grammar.load("guide"), grammar.load("common")["courtesy"]
     for phrase in grammar.phrases([*guide["fillers"], *courtesy["openers"], *courtesy["closers"]]):
         yield phrase, Meaning(FILLER)
@@ -141,7 +143,7 @@ def _grammar(cues: Mapping[str, Sequence[str]]) -> Iterator[tuple[str, Meaning]]
         ("day", guide["days"], TIME),
         ("clock", guide["clocks"], TIME),
         ("part", guide["parts"], TIME),
-        ("genre", guide["genres"], GENRE),
+        ("genre", guide["genres"], genre_cost),
     ]
     for slot, table, cost in tables:
         for phrase, value in grammar.meanings(table).items():
