@@ -42,9 +42,9 @@ class Plain:
 
         self._submit = lambda audio: executor.submit(reply, audio)
 
-    def exchange(self, frame, only_echo=False):
+    def exchange(self, frame, only_echo=False, late=False):
         if self._playback:
-            return self._playback.next_frame()
+            return QUIET if late else self._playback.next_frame()
         self._ear.hear(QUIET if frame is None else frame, only_echo=only_echo)
         if self._ear.is_open and self._ear.pause >= self._wait:
             self._playback = Playback([self._submit(self._ear.audio())])

@@ -3,6 +3,7 @@
 import json
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 
 import numpy as np
 import pytest
@@ -12,10 +13,11 @@ from tests.programs import need, voicedialer
 from tests.soundcard import soundcard, until  # noqa: F401
 from tests.speaking import spoken
 from voicedialer.api import Dialer
-from voicedialer.channels import microphone_devices
 from voicedialer.channels.conversation import Conversation
 from voicedialer.channels.microphone import Microphone
+from voicedialer.channels.microphone_pump import Pump
 from voicedialer.dialog import RATE
+from voicedialer.speech.frames import FRAME, QUIET
 from voicedialer.speech.settings import SpeechSettings
 from voicedialer.speech.voices import load_voice
 
@@ -133,11 +135,34 @@ def test_without_portaudio_one_line_says_so(dialer, executor, tmp_path, monkeypa
 @pytest.mark.parametrize("rate", [8000, 11025, 16000, 44100, 48000])
 def test_any_rate_passes_through_without_a_gap(rate):
     tone = np.sin(2 * np.pi * 440 * np.arange(4 * rate) / rate).astype(np.float32)
-    reframer = microphone_devices.Reframer(rate, lambda frame: frame)
-    size = round(rate / 50)
-    blocks = [tone[at : at + size] for at in range(0, len(tone), size)]
-    played = np.concatenate([reframer.swap(block, intact=True) for block in blocks])
-    delay = np.argmax(np.abs(played) > 0.05)
-    assert delay < rate / 8
-    assert np.abs(np.diff(played[delay + size :])).max() < 1.1 * 2 * np.pi * 440 / rate
-    assert played[delay:].std() == pytest.approx(tone.std(), rel=0.02)
+    pump = Pump(lambda frame, late: QUIET if late else frame)
+    record, play = pump.recorder(rate), pump.player(rate)
+    pump.start(recording=True, playing=True)
+    played, size = np.zeros_like(tone), round(rate / 50)
+    for at in range(0, len(tone), size):
+        record(tone[at : at + size], False)
+        play(played[at : at + size], False)
+    assert np.argmax(np.abs(played) > 0.05) < rate / 8
+    assert np.abs(np.diff(played[rate:])).max() < 1.1 * 2 * np.pi * 440 / rate
+    assert played[rate:].std() == pytest.approx(tone.std(), rel=0.02)
+
+
+def test_a_stall_loses_no_sound_and_leaves_no_lag():
+    heard, prompt = [], count(1)
+
+    def exchange(frame, late):
+        heard.append(frame)
+        return QUIET if late else QUIET + next(prompt)
+
+    pump = Pump(exchange)
+    record, play = pump.recorder(RATE), pump.player(RATE)
+    pump.start(recording=True, playing=True)
+    played = np.zeros((20, FRAME), np.float32)
+    for _ in range(50):
+        record(QUIET, False)
+    for block in played:
+        play(block, False)
+        record(QUIET, False)
+    assert len(heard) == 70
+    assert played[:, 0].tolist() == list(range(1, 21))
+    assert next(prompt) <= 25

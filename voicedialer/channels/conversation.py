@@ -98,10 +98,13 @@ class Conversation(Generic[D]):
         """Speak a turn that `dialog` made outside, as after a failed transfer, and carry on."""
         self._inbox.append(turn)
 
-    def exchange(self, frame: Audio | None, *, only_echo: bool = False) -> Audio:
+    def exchange(
+        self, frame: Audio | None, *, only_echo: bool = False, late: bool = False
+    ) -> Audio:
         """Take the caller's next 20 ms, or None if the input is dead, and give the system's.
 
-        `only_echo` is an echo canceller's verdict on the frame.
+        `only_echo` is an echo canceller's verdict on the frame. A `late` frame is one of a
+        backlog: the time to play anything for it has passed, so the prompt does not move on.
         """
         self._since_caller += FRAME_SECONDS
         deaf = frame is None or self.recognizer is None
@@ -117,7 +120,7 @@ class Conversation(Generic[D]):
         if self._draft and (reply := self._draft.reply) and self._is_due(self._draft, reply):
             self._deliver(self._draft, reply)
         self._watch_silence(deaf=deaf)
-        return self._play()
+        return QUIET if late else self._play()
 
     def _read_inbox(self) -> None:
         while self._inbox and not self._committed:

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from voicedialer.channels import microphone_devices as devices
 from voicedialer.channels.conversation import Conversation
+from voicedialer.channels.microphone_pump import Pump
 from voicedialer.dialog import Audio
 from voicedialer.errors import VoiceDialerError
 from voicedialer.speech.frames import FRAME_SECONDS, QUIET
@@ -29,17 +30,23 @@ class Microphone:
         self._on_problem = on_problem
         self._told: set[str] = set()
         self._conversation: Conversation[Any] | None = None
-        self._stream: Any = None
+        self._streams: dict[devices.Kind, Any] = {}
         self._clean: Callable[[Audio, Audio], tuple[Audio, bool]] | None = None
         self._played = QUIET
-        self._last_frame = 0.0
+        self._pump = Pump(self._exchange)
         self._has_recovered = False
         self._exchanging = Lock()
         self._closing = Event()
         self._look_again = Event()
         self._keeper = Thread(target=self._keep, name="microphone", daemon=True)
-        self.hears = False
-        self.speaks = False
+
+    @property
+    def hears(self) -> bool:
+        return "input" in self._streams
+
+    @property
+    def speaks(self) -> bool:
+        return "output" in self._streams
 
     def __enter__(self) -> Self:
         try:
@@ -63,14 +70,15 @@ class Microphone:
         if earlier and not (self.hears and self.speaks):
             self._look_again.set()
 
-    def _exchange(self, frame: Audio | None) -> Audio:
+    def _exchange(self, frame: Audio | None, late: bool = False) -> Audio:
         with self._exchanging:
-            self._last_frame = time.monotonic()
             only_echo = False
             if frame is not None and self._clean:
                 frame, only_echo = self._clean(frame, self._played)
             current = self._conversation
-            self._played = current.exchange(frame, only_echo=only_echo) if current else QUIET
+            self._played = (
+                current.exchange(frame, only_echo=only_echo, late=late) if current else QUIET
+            )
             return self._played
 
     def _keep(self) -> None:
@@ -79,14 +87,19 @@ class Microphone:
                 self._look_again.clear()
                 self._close()
                 self._open(self._tell, again=True)
-            elif self._stream is None:
+            elif not self._streams:
                 self._exchange(None)
-            elif not self._stream.active or time.monotonic() - self._last_frame > STALLED_SECONDS:
-                self._recover()
+            elif lost := self._lost():
+                self._recover(lost)
 
-    def _recover(self) -> None:
+    def _lost(self) -> devices.Kind | None:
+        for kind, stream in sorted(self._streams.items()):
+            if not stream.active or time.monotonic() - self._pump.served[kind] > STALLED_SECONDS:
+                return kind
+        return None
+
+    def _recover(self, lost: devices.Kind) -> None:
         """Go on with the devices that are left. Once in a call, as a faulty one may always fail."""
-        kind = "microphone" if self.hears else "loudspeaker"
         self._close()
         self._exchange(None)  # What was said in the gap is unknown, so it was not silence.
         if not self._has_recovered:
@@ -94,10 +107,10 @@ class Microphone:
             self._open(lambda problem: None, again=True)
         outlook = (
             "carrying on with the one there is now"
-            if self.hears
+            if lost in self._streams
             else "typed words still work, and the next call will look for it again"
         )
-        self._on_problem(f"the {kind} was unplugged or has stopped: {outlook}")
+        self._on_problem(f"the {devices.NOUNS[lost]} was unplugged or has stopped: {outlook}")
 
     def _open(self, tell: Callable[[str], None], *, again: bool = False) -> None:
         def find(kind: devices.Kind, wanted: int | str | None) -> devices.Device | None:
@@ -116,16 +129,14 @@ class Microphone:
             from voicedialer.speech.echo import EchoCanceller
 
             self._clean = EchoCanceller().clean
-        choices = [(microphone, loudspeaker), (None, loudspeaker), (microphone, None)]
-        for choice in filter(any, dict.fromkeys(choices)):
+        pump = self._pump = Pump(self._exchange)
+        for device, serve in ((loudspeaker, pump.player), (microphone, pump.recorder)):
             try:
-                self._stream = devices.open_stream(*choice, self._exchange)
+                if device:
+                    self._streams[device.kind] = devices.open_stream(device, serve)
             except VoiceDialerError as error:
                 tell(str(error))
-            else:
-                self._last_frame = time.monotonic()
-                self.hears, self.speaks = map(bool, choice)
-                return
+        pump.start(recording=self.hears, playing=self.speaks)
 
     def _tell(self, problem: str) -> None:
         if problem not in self._told:
@@ -133,8 +144,7 @@ class Microphone:
             self._on_problem(problem)
 
     def _close(self) -> None:
-        stream, self._stream = self._stream, None
-        self.hears = self.speaks = False
-        if stream is not None:
+        streams, self._streams = self._streams, {}
+        for stream in streams.values():
             stream.abort()
             stream.close()

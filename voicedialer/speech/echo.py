@@ -20,8 +20,10 @@ LOUD = 3e-3
 """The power of a played frame that is sure to be heard, if any is."""
 PROOF = 4
 """So many loud frames in a row that go unheard show that there is no echo."""
-SUSPECT = frames(0.24)
+SUSPECT = frames(0.5)
 """So much voice during prompts brings the canceller back. A caller silences a prompt sooner."""
+MATCH_WEIGHT = 3
+"""A frame that matches the prompt counts as so many more."""
 TRACE = 0.03
 """What has less than this share of an echo's power is what remains of it."""
 RING = 0.8
@@ -30,10 +32,14 @@ FAINT = 1e-3
 """Of the prompt's power. The canceller can miss an echo this weak, and a caller is louder."""
 UNNOTICED = 1e-4
 """The same for an echo that hid in the noise, so that the canceller was set aside."""
-COMPARED = frames(0.1)
-ALIKE = 0.45
-"""A correlation with the prompt, over so many frames, that another voice all but never reaches."""
+COMPARED = frames(0.08)
+ALIKE = 0.27
+"""A correlation with the prompt, over so many frames, that another voice seldom reaches."""
+PLAINLY_ALIKE = 0.6
+FLATTEST = 0.02
+"""Of the strongest harmonic. What is weaker is mostly noise, and is not raised further."""
 LEAK_MARGIN = 4.0
+"""Times the power of a frame that matched."""
 
 _BLOCK = RATE // 100
 """The canceller takes 10 ms at a time."""
@@ -54,6 +60,7 @@ class EchoCanceller:
         self._played = deque([0.0] * LONGEST_DELAY, maxlen=LONGEST_DELAY)
         self._far = deque([QUIET] * (LONGEST_DELAY + COMPARED), maxlen=LONGEST_DELAY + COMPARED)
         self._near = deque([QUIET] * COMPARED, maxlen=COMPARED)
+        self._raw = self._near.copy()
         self._unvoiced = self._unheard = 0
         self._suspicion = SUSPECT
         self._ringing = 0.0
@@ -72,28 +79,34 @@ class EchoCanceller:
             trace = max(TRACE * self._ringing, FAINT * max(self._played))
         self._far.append(played)
         self._near.append(cleaned)
+        self._raw.append(recorded)
         # The canceller hushes the room's noise too, which then seems to stand out when it returns.
         weak = _power(cleaned) < trace or not self._activity.stands_out(cleaned)
-        if not weak and self._is_the_prompt():
+        if not weak and self._likeness(self._near) > ALIKE:
+            self._suspicion += MATCH_WEIGHT
             # The canceller is leaking, so what follows must be louder than the leak.
             self._ringing = max(self._ringing, LEAK_MARGIN * _power(cleaned) / TRACE)
             return Cleaned(cleaned, only_echo=True)
-        return Cleaned(cleaned, weak)
+        # A canceller with the wrong delay garbles the echo, but the recording is still plainly one.
+        return Cleaned(cleaned, weak or self._likeness(self._raw) > PLAINLY_ALIKE)
 
-    def _is_the_prompt(self) -> bool:
-        """Whether the latest sound matches, at some delay, what was played."""
+    def _likeness(self, latest: deque[Audio]) -> float:
+        """The best correlation, over all delays, of the latest sound with what was played."""
         if not any(self._played):
-            return False
-        sides = list(self._near), list(self._far)
-        # Differences weaken the pitch, in which any two voices may agree.
-        near, far = (np.diff(np.concatenate(side)).astype(float) for side in sides)
+            return 0.0
+        near, far = np.concatenate(list(latest)), np.concatenate(list(self._far))
         size = 1 << len(far).bit_length()
+        # Flattening the spectrum weakens the few harmonics in which any two voices may agree.
+        heard = np.fft.rfft(near * np.hanning(len(near)) ** 0.25, size)
+        weights = 1 / (np.abs(heard) + FLATTEST * np.abs(heard).max() + 1e-9)
+        near = np.fft.irfft(heard * weights)[: len(near)]
+        far = np.fft.irfft(np.fft.rfft(far, size) * weights)[: len(far)]
         spectrum = np.fft.rfft(far, size) * np.fft.rfft(near, size).conj()
         products = np.fft.irfft(spectrum)[: len(far) - len(near)]
         total = np.cumsum(far**2)
         energies = total[len(near) :] - total[: -len(near)]
         energies += FAINT * energies.max()  # A stretch of near silence matches nothing.
-        return bool((products**2 > ALIKE**2 * energies * (near @ near)).any())
+        return float(np.sqrt(np.max(products**2 / (energies * (near @ near) + 1e-20))))
 
     def _weigh_evidence(self, *, voiced: bool) -> None:
         self._unvoiced = 0 if voiced else self._unvoiced + 1
