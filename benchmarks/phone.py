@@ -196,8 +196,12 @@ def soak(data, listings, errands, calls):
             samples.append(dialer.resources())
         outcomes = Counter(call.outcome for call in dialer.logged().values())
     series = {name: [sample[name] for sample in samples] for name in samples[0]}
-    figures = {"calls": outcomes.total(), **outcomes, "signalling_failed": dialer.signalling_failed}
-    return figures | {"after_each_tenth": series}
+    return {
+        "answered": outcomes.total(),
+        "refused": ROUNDS * each_round - outcomes.total(),
+        **outcomes,
+        "after_each_tenth": series,
+    }
 
 
 def show(part, figures):

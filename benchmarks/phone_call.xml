@@ -34,8 +34,9 @@
     Content-Length: 0
   ]]></send>
 
-  <recv request="BYE" optional="true" next="ended"/>
-  <recv request="REFER" timeout="PATIENCE" ontimeout="hang_up">
+  <!-- sipp times a run of recv lines by the first of them. -->
+  <recv request="BYE" optional="true" next="ended" timeout="PATIENCE" ontimeout="hang_up"/>
+  <recv request="REFER">
     <action>
       <ereg regexp="[+][0-9]+" search_in="hdr" header="Refer-To:" assign_to="number"/>
       <log message="[field0] [$number]"/>

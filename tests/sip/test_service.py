@@ -7,8 +7,10 @@ from prometheus_client import REGISTRY
 from tests.sip.peers import free_port
 from tests.sip.phone import until
 from voicedialer.channels.sip import switchboard
+from voicedialer.channels.sip.addresses import Address, Trusted
 from voicedialer.channels.sip.service import trusted_hosts
 from voicedialer.channels.sip.settings import SipSettings
+from voicedialer.channels.sip.transport import Flow, Transport
 from voicedialer.errors import VoiceDialerError
 from voicedialer.turns import Keys
 
@@ -33,6 +35,13 @@ def test_a_set_up_that_is_open_or_unreachable_is_refused(given, advice):
         trusted_hosts(SipSettings(**given))
 
 
+@pytest.mark.parametrize(("advertise", "host"), [(None, "127.0.0.1"), ("127.0.0.9", "127.0.0.9")])
+def test_on_every_interface_the_peer_is_given_an_address_that_it_can_reach(advertise, host):
+    transport = Transport(Trusted(()), advertise, print)
+    transport.address = Address("0.0.0.0", 5060)
+    assert transport.local(Flow("udp", Address("127.0.0.1", 5060), 5060)) == (host, 5060)
+
+
 async def test_only_the_pbx_is_heard_or_spoken_to(closed_office):
     await closed_office.start(pbx=["127.0.0.2"])
     phone = await closed_office.phone(host="127.0.0.2")
@@ -53,7 +62,7 @@ async def test_only_the_pbx_is_heard_or_spoken_to(closed_office):
 
 
 async def test_sound_may_come_from_a_media_host(closed_office):
-    await closed_office.start(pbx=["127.0.0.2"], media_hosts=["127.0.1.0/24"])
+    await closed_office.start(pbx=["127.0.0.2:5060"], media_hosts=["127.0.1.0/24"])
     pbx = await closed_office.phone(host="127.0.0.2")
     handset = await closed_office.phone(host="127.0.1.9")
     await pbx.invite(handset.sdp())

@@ -31,8 +31,8 @@ async def test_a_failed_transfer_is_told_and_the_call_goes_on(office, response, 
     assert (await phone.take("REFER", 202))["Refer-To"].startswith("<sip:100@")
 
 
-async def test_a_transfer_rings_until_it_is_given_up_and_may_still_succeed(closed_office):
-    await closed_office.start(ring_seconds=1.3)
+async def test_an_unanswered_transfer_is_given_up_and_may_still_succeed(closed_office):
+    await closed_office.start(ring_seconds=0.3)
     phone, _ = await referred(closed_office)
     await until(lambda: "unanswered" in closed_office.told)
     await phone.notify(200)

@@ -43,13 +43,14 @@ class Trusted:
 
     @classmethod
     def of(cls, hosts: Iterable[str]) -> Self:
-        """Each host is an IP address, a network or a name, which is looked up now."""
+        """Each is an IP address, a network or a name, which is looked up now. Ports are ignored."""
         networks = []
         for host in hosts:
             try:
                 networks.append(ip_network(host, strict=False))
             except ValueError:
-                networks.extend(map(ip_network, _look_up(host, socket.AF_UNSPEC)))
+                name = re.sub(r":[0-9]+$", "", host).strip("[]")
+                networks.extend(map(ip_network, _look_up(name, socket.AF_UNSPEC)))
         return cls(tuple(networks))
 
     def __contains__(self, host: str) -> bool:

@@ -21,6 +21,8 @@ from voicedialer.speech.frames import FRAME_SECONDS
 
 OVERLOAD_SECONDS = 0.2
 """While the clock runs later than this, one more call would spoil the others."""
+SMOOTHING_ROUNDS = 100
+"""Lateness is averaged over about so many rounds, so that one stall refuses nobody."""
 LONGEST_CATCH_UP_SECONDS = 2
 PARTING_SECONDS = 2
 """How long a stopping service waits for the answers to its last BYEs."""
@@ -53,9 +55,9 @@ class Switchboard:
             for call in self.calls:
                 call.tick(due)
             now, self.last_tick = loop.time(), time.monotonic()
-            self._lateness = now - due
+            self._lateness += (now - due - self._lateness) / SMOOTHING_ROUNDS
             if self.calls:
-                metrics.MEDIA_DELAY.observe(self._lateness)
+                metrics.MEDIA_DELAY.observe(now - due)
             due = max(due + FRAME_SECONDS, now - LONGEST_CATCH_UP_SECONDS)
             await asyncio.sleep(due - now)
 
