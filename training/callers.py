@@ -28,7 +28,8 @@ def listings(data: Path, rng: random.Random) -> list[dict[str, str]]:
         site, phones = rng.choice(sites), rng.choices(list(PHONES), list(PHONES.values()))[0]
         rows.append({
             "id": str(n), "first_name": first.draw(rng), "last_name": last.draw(rng),
-            "city": site["city"], "state": site["state_name"], "department": rng.choice(DEPARTMENTS),
+            "city": site["city"], "state": site["state_name"],
+            "department": rng.choice(DEPARTMENTS),
             "office": f"+1{212 + n // 10_000}555{n % 10_000:04}" * ("office" in phones),
             "mobile": f"+1{312 + n // 10_000}555{n % 10_000:04}" * ("mobile" in phones),
         })  # fmt: skip

@@ -31,6 +31,7 @@ class Call:
         self._act: Act | None = None
         self._said: CallerTurn = Silence()
         self._fallback: Fallback | None = None
+        self._turn: Turn | None = None
         self._decide(State(domain.prior))
 
     def respond(self, said: CallerTurn) -> Turn:
@@ -63,7 +64,7 @@ class Call:
         if self.action in ABOUT_A_LISTING:
             offer = self.situation.offer
             self.offer = Offer(offer.row, None) if self.action == "ask_phone" else offer
-        self._turn: Turn | None = None
+        self._turn = None
 
     def transfer_failed(self, reason: Literal["busy", "unanswered", "refused"]) -> Turn:
         """Reopen a call whose transfer did not go through."""

@@ -16,7 +16,7 @@ class DialerSettings(Section):
     """A file made by `voicedialer train`, in place of the manager's shipped one."""
     calibration: Path | None = None
     """A file made by `voicedialer fit`, in place of the shipped one."""
-    greeting: str | None = Field(None, min_length=1, max_length=500)
+    greeting: str | None = Field(default=None, min_length=1, max_length=500)
 
 
 class SiteRules(Section):
@@ -25,7 +25,7 @@ class SiteRules(Section):
     explicit_yes: bool = False
     """Never take silence for consent."""
     mobiles: bool = True
-    max_tries: int = Field(4, ge=1, le=10)
+    max_tries: int = Field(default=4, ge=1, le=10)
     """How often the name may be asked for or spelt before the call is given up."""
-    max_offers: int = Field(3, ge=1, le=10)
+    max_offers: int = Field(default=3, ge=1, le=10)
     """How many listings the caller may refuse before the call is given up."""

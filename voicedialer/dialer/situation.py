@@ -86,7 +86,7 @@ class Situation:
         places, departments = callees.places.codes[rows], callees.departments.codes[rows]
         self.gains = {"ask_location": _gain(p, places), "ask_department": _gain(p, departments)}
         namesakes = callees.name[rows] == callees.name[self.row]
-        self.ambiguous = np.count_nonzero(namesakes) > 1
+        self.ambiguous = int(np.count_nonzero(namesakes)) > 1
         if self.ambiguous:
             twins = namesakes & (places == places[best]) & (departments == departments[best])
             self.p_name, self.p_twins = float(p @ namesakes), float(p @ twins)

@@ -13,13 +13,13 @@ class Thresholds(Section):
     kind: Literal["thresholds"] = "thresholds"
     features: tuple[str, ...] = ("p_callee", "p_name", "p_phone", "takes", "spellings", "consent")
     actions: tuple[str, ...] = ACTIONS
-    reject: float = Field(0.3, ge=0, le=1)
+    reject: float = Field(default=0.3, ge=0, le=1)
     """A name recognised with less confidence is asked for again."""
-    accept: float = Field(0.9, ge=0, le=1)
+    accept: float = Field(default=0.9, ge=0, le=1)
     """With more, the callee is announced rather than confirmed."""
-    phone: float = Field(0.9, ge=0, le=1)
+    phone: float = Field(default=0.9, ge=0, le=1)
     """A phone recognised with less is asked for again."""
-    takes: int = Field(2, ge=1)
+    takes: int = Field(default=2, ge=1)
     """After so many takes of the name, the spelling is asked for."""
 
     def values(self, features: Mapping[str, float], allowed: Sequence[str]) -> dict[str, float]:

@@ -53,7 +53,7 @@ def transferring(number: str, line: Line) -> Words:
 
 
 def describe(belief: Belief, row: int, phone: str | None) -> tuple[Words, tuple[str, ...]]:
-    """The listing, with as much detail as tells it from all that sound the same, and what that is."""
+    """The listing, with enough detail to tell it from all that sound the same, and what that is."""
     callees = belief.callees
     listing = callees.directory[row]
     who = Words(listing.name, listing.spoken_name)

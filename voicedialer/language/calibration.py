@@ -1,4 +1,4 @@
-"""The fitted numbers that turn a recogniser's scores into evidence. `voicedialer fit` makes them."""
+"""The numbers that turn a recogniser's scores into evidence. `voicedialer fit` makes them."""
 
 from pathlib import Path
 

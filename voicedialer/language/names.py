@@ -29,12 +29,16 @@ _HERE = Path(__file__)
 _SOURCES = (_HERE, *map(_HERE.with_name, ("sounds.py", "matching.py")), Path(forms.__file__))
 
 
-def _keyed_surname_first(text: str) -> str:
-    given, _, surname = text.partition(" ")
-    return keyed(surname + given)
+def _keyed_from(parts: tuple[str, str, str]) -> str:
+    return keyed(parts[2] + parts[0])
 
 
-_KEY_ORDERS: list[Callable[[str], str]] = [keyed, _keyed_surname_first]
+# The surname is all but the first word, as in "van der Berg", or the last, after "Mary Jo".
+_KEY_ORDERS: list[Callable[[str], str]] = [
+    keyed,
+    lambda text: _keyed_from(text.partition(" ")),
+    lambda text: _keyed_from(text.rpartition(" ")),
+]
 
 
 def _compile(directory: Directory) -> cache.Parts:

@@ -114,7 +114,8 @@ class Parser:
         lists = self._lists
         if n := _closing(words, lists.closers):
             return words[:-n], parse
-        if (n := _closing(words, lists.phones)) and not self._topic(words, parse):
+        # In "the Dallas office", the last word is not a phone.
+        if (n := _closing(words, lists.phones)) and not self._ends_in_site(words):
             negated = bool(_closing(words[:-n], lists.negations))
             phone = lists.phones[" ".join(words[-n:])]
             return words[:-n], replace(parse, phone=_OTHER_PHONE[phone] if negated else phone)
@@ -126,6 +127,10 @@ class Parser:
         if n := _opening(words, lists.leads):
             return words[n:], parse
         return self._topic(words, parse)
+
+    def _ends_in_site(self, words: list[str]) -> bool:
+        starts = (n for n in range(1, len(words) - 1) if words[n - 1] in ("the", "our"))
+        return any(self._places.exactly(" ".join(words[n:])) for n in starts)
 
     def _topic(self, words: list[str], parse: Parse) -> tuple[list[str], Parse] | None:
         """Take a place or a department off the end: "in Dallas", or after a full name, "Dallas"."""

@@ -145,7 +145,7 @@ class Understanding:
         return spread(self.names, comparison.forms, comparison.ratios(weights), weights.floor)
 
     def _extension(self, said: Iterable[tuple[str, float]]) -> Evidence:
-        """A near miss of an extension is someone else's, so each counts only as much as it is sure."""
+        """A near miss of an extension is someone else's, so only exact ones count."""
         shares: dict[int, float] = {}
         missed = 1 / EXTENSION_RATIO
         for digits, share in said:

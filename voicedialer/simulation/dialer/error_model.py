@@ -1,4 +1,4 @@
-"""How the real recogniser errs, as the shapes of the N-best lists that it gave for labelled callers.
+"""How the real recogniser errs, as the shapes of the N-best lists it gave for labelled callers.
 
 A shape keeps each hypothesis's score, and its role in place of its words. A simulated caller takes
 all the shapes of one labelled caller, and fills the roles from the names that sound like its own

@@ -56,7 +56,8 @@ def learn(callers: Sequence[Labelled], domain: Domain, source: Source) -> Learne
     """`callers` is oldest first. The latest are held out to judge what the others teach."""
     if len(callers) < FEWEST_CALLS:
         raise VoiceDialerError(
-            f"the log has {len(callers)} confirmed transfers to listed callees; {FEWEST_CALLS} are needed"
+            f"the log has {len(callers)} confirmed transfers to listed callees; "
+            f"{FEWEST_CALLS} are needed"
         )
     cut = round(len(callers) * (1 - HELD_OUT))
     new = _fitted(callers[:cut], domain, source)

@@ -76,7 +76,7 @@ def read_recorded(folder: Path, directory: Directory) -> list[Recorded]:
     for line in _table(manifest, ("file", "id")):
         takes[line["id"], line.get("channel", "")].append(folder / line["file"])
     answers: dict[str, dict[str, list[Path]]] = defaultdict(dict)
-    phones = {}
+    phones: dict[str, str] = {}
     if (folder / "answers.csv").exists():
         for line in _table(folder / "answers.csv", ("file", "id", "kind", "text")):
             if line["kind"] not in KINDS:

@@ -1,0 +1,92 @@
+"""Whatever the policy and the caller do, no rule is broken and the call ends."""
+
+import random
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.dialer.calls import sample, say
+from voicedialer.dialer.call import Call
+from voicedialer.dialer.managers import DialogManager
+from voicedialer.dialer.rules import ACTIONS
+from voicedialer.dialer.settings import SiteRules
+from voicedialer.dialer.situation import MOST_TURNS
+from voicedialer.dialer.wording import Line
+from voicedialer.simulation.dialer.dialogs import Exploring
+
+NAMES = [
+    "John Smith", "Alice Johnson", "Susan Clark", "Kevin Brooks", "Helen Foster", "David Lee",
+    "Maria Garcia", "smith", "Zebulon Quilp", "c a r t e r", "4110#", "no, Susan Clark",
+    "Alice Johnson on her mobile", ["brian carter", "ryan carter"], ["joan smith", "john smith"],
+]  # fmt: skip
+ANSWERS = ["yes", "yes", "no", "", "", "1", "2", ["yes", "no"], "yes the office", "no the mobile"]
+DETAILS = ["office", "mobile", ["mobile", "office"], "Dallas", "Legal", "I don't know"]
+COMMANDS = ["repeat", "help", "start over", "let me spell it", "hmm", "operator", "cancel"]
+
+sites = st.builds(
+    SiteRules,
+    explicit_yes=st.booleans(),
+    mobiles=st.booleans(),
+    max_tries=st.integers(1, 6),
+    max_offers=st.integers(1, 4),
+)
+
+
+def random_call(seed, site, manager="hybrid"):
+    """Each system turn, with the one before it and what the caller said between them."""
+    rng = random.Random(seed)
+    call = Call(sample().domain, DialogManager(manager, Exploring(rng)), site, Line())
+    exchanges = []
+    while not call.turn.done and len(exchanges) <= MOST_TURNS:
+        before = call.turn
+        fitting = ANSWERS if before.action in ("confirm", "announce") else NAMES
+        said = rng.choice(rng.choices([fitting, DETAILS, ANSWERS, COMMANDS], [9, 3, 1, 1])[0])
+        exchanges.append((before, said, say(call, said)))
+    assert call.turn.done
+    return exchanges
+
+
+@settings(max_examples=600)
+@given(st.integers(), sites, st.sampled_from(["hybrid", "handcrafted"]))
+def test_no_rule_is_broken(seed, site, manager):
+    listings = {each.id: each for each in sample().directory}
+    refused, agreed, tries = set(), None, 0
+    for before, said, turn in random_call(seed, site, manager):
+        was_offer = before.action in ("confirm", "announce")
+        if turn.understood == "start_over":
+            refused, agreed, tries = set(), None, 0
+        elif was_offer and said in ("no", "2", "no, Susan Clark"):
+            refused.add((before.listing, before.phone))
+            agreed = None
+        elif was_offer:
+            let_pass = before.action == "announce" and said == ""
+            agreed = before.listing if let_pass or turn.understood == "yes" else None
+        tries += before.action in ("ask_name", "spell") and turn.understood == "name"
+
+        assert set(turn.allowed) | set(turn.ruled_out) == set(ACTIONS)
+        assert turn.action in turn.allowed
+        assert (turn.action == "operator") >= (said == "operator")
+        assert (turn.action == "goodbye") == (said == "cancel")
+        if turn.action in ("confirm", "announce", "transfer"):
+            assert not {(turn.listing, turn.phone), (turn.listing, None)} & refused
+            assert len({listing for listing, _ in refused}) < site.max_offers or agreed
+            assert not turn.listing.startswith("david-lee")
+        if turn.action == "transfer":
+            assert turn.listing == agreed
+            assert turn.number == listings[turn.listing].numbers[turn.phone]
+        if turn.action == "no_number":
+            assert set(listings[turn.listing].numbers) <= (set() if site.mobiles else {"mobile"})
+        if turn.action == "ask_name":
+            assert tries < site.max_tries
+        assert not (site.explicit_yes and turn.action == "announce")
+        assert site.mobiles or (turn.phone != "mobile" and turn.action != "ask_phone")
+
+
+def test_random_calls_reach_every_action():
+    calls = (random_call(seed, SiteRules()) for seed in range(600))
+    assert {turn.action for call in calls for *_, turn in call} == set(ACTIONS)
+
+
+@given(st.integers())
+def test_a_call_without_rules_still_ends(seed):
+    assert len(random_call(seed, SiteRules(), "pomdp")) <= MOST_TURNS

@@ -1,0 +1,78 @@
+import json
+import random
+
+import pytest
+
+from tests.dialer.calls import sample, say
+from tests.programs import voicedialer
+from tests.speaking import record
+from voicedialer.api import Dialer, VoiceDialerError, load_settings
+from voicedialer.calllog.log import CallLog
+from voicedialer.directory.generate import generate
+from voicedialer.language.calibration import load_calibration
+from voicedialer.simulation.dialer.error_model import load_error_model
+from voicedialer.simulation.fitting import from_log
+from voicedialer.simulation.fitting.calibrating import calibrate, log_likelihood
+from voicedialer.simulation.fitting.labelled import read_lists
+
+
+def test_fitting_learns_how_far_a_recogniser_s_ranks_can_be_trusted(tmp_path):
+    dialer, rng = Dialer(load_settings(), generate(3_000, 2)), random.Random(0)
+    listings, file = list(dialer.directory), tmp_path / "calls.jsonl"
+    calls = []
+    for callee in rng.sample(listings, 200):  # This recogniser ranks at random.
+        names = [callee.name, *(each.name for each in rng.sample(listings, 3))]
+        calls.append({"target_id": callee.id, "attempts": [rng.sample(names, 4)]})
+    file.write_text("".join(json.dumps(call) + "\n" for call in calls))
+    callers, old = read_lists(file, dialer.domain), load_calibration().of("external")
+    new = calibrate(callers[:100], old)
+    assert new.name.share < 0.3 < old.name.share
+    assert log_likelihood(callers[100:], new) > log_likelihood(callers[100:], old)
+
+
+def test_fit_remakes_both_models_from_recordings(tmp_path):
+    callees = [each for each in sample().directory if each.first_name][:20]
+    for each in callees:
+        record(each.spoken_name, tmp_path / f"{each.id}.wav")
+    rows = "".join(f"{each.id}.wav,{each.id}\n" for each in callees)
+    (tmp_path / "manifest.csv").write_text(f"File,ID\n\n{rows}")
+    result = voicedialer("fit", tmp_path, "--out", tmp_path)
+    assert result.returncode == 0, result.stderr
+    exemplars = load_error_model(tmp_path / "error-model.json").exemplars
+    listed = [each.shapes["name"][0][0].kind for each in exemplars if each.listed]
+    assert listed.count("right") >= 15
+    assert load_calibration(tmp_path / "calibration.json").of("moonshine") != load_calibration().of(
+        "moonshine"
+    )
+
+
+def logged_calls(names):
+    for name in names:
+        call = sample().call()
+        yield [call.turn, say(call, [name, "ryan carter"]), say(call, "yes")]
+
+
+def test_the_log_teaches_who_is_called_often(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    with CallLog(load_settings().log) as log:
+        for turns in logged_calls(["brian carter"] * 48):
+            entry = log.begin("test")
+            for turn in turns:
+                entry.turn(turn)
+            entry.end()
+    result = voicedialer("fit", "--engine", "vosk", "--out", tmp_path)
+    assert "48 confirmed transfers" in result.stdout
+    learned = Dialer(load_settings(dialer={"calibration": tmp_path / "calibration.json"}))
+    assert say(learned.call(), "carter").belief[0].p > 0.9
+    assert say(sample().call(), "carter").belief[0].p < 0.6
+
+
+def test_what_the_log_teaches_is_judged_on_later_calls():
+    callers = from_log.confirmed(
+        logged_calls(["brian carter"] * 36 + ["susan clark"] * 12), sample().domain
+    )
+    learned = from_log.learn(callers, sample().domain, "moonshine")
+    assert learned.after < learned.before
+    with pytest.raises(VoiceDialerError, match="40 are needed"):
+        from_log.learn(callers[:5], sample().domain, "moonshine")
