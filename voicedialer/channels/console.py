@@ -26,8 +26,8 @@ def show(turn: Turn) -> None:
     print(printable(turn.prompt), flush=True)
 
 
-def _complain(error: VoiceDialerError) -> None:
-    print(f"voicedialer: {printable(str(error))}", file=sys.stderr)
+def complain(problem: VoiceDialerError | str) -> None:
+    print(f"voicedialer: {printable(str(problem))}", file=sys.stderr)
 
 
 def converse(dialog: Dialog) -> None:
@@ -40,7 +40,7 @@ def converse(dialog: Dialog) -> None:
         try:
             show(dialog.respond(typed_turn(line.decode(sys.stdin.encoding, "replace"))))
         except VoiceDialerError as error:
-            _complain(error)
+            complain(error)
 
 
 def _show_with_words(turn: Turn) -> None:
@@ -61,12 +61,12 @@ def replay(
     unread = 0
     for done, file in enumerate(files):
         if dialog.turn.done:
-            _complain(VoiceDialerError(f"the call ended with {len(files) - done} file(s) unplayed"))
+            complain(f"the call ended with {len(files) - done} of the recordings unplayed")
             break
         try:
             write(dialog.respond(recognizer.recognize(read_recording(file), dialog.listening)))
         except VoiceDialerError as error:
-            _complain(error)
+            complain(error)
             unread += 1
     if unread:
         raise VoiceDialerError(f"{unread} of the {len(files)} recordings could not be played")

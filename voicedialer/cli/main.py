@@ -1,5 +1,6 @@
 """The `voicedialer` command. Each module of `commands` holds one subcommand, as a Typer `app`."""
 
+import io
 import os
 import pkgutil
 import sys
@@ -18,6 +19,9 @@ _HELP = "Say a colleague's name and be connected. With no command, `call` opens 
 def main() -> None:
     # The matrices are small, and idle BLAS threads would spin on the cores that calls need.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Redirected output on Windows is in a code page that lacks most of the world's letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
         arguments.insert(0, _DEFAULT)

@@ -1,16 +1,13 @@
-"""From a command's flags to its settings, and a dialer that follows its directory's changes."""
+"""From a command's flags to its settings."""
 
 import shlex
 import sys
-from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import Any
 
-from voicedialer.api import Dialer
 from voicedialer.dialer.settings import Manager
-from voicedialer.directory.watch import watching
 from voicedialer.settings import Settings, load_settings
 from voicedialer.speech.settings import Engine
-from voicedialer.text import printable
 
 
 def dialer_settings(
@@ -20,20 +17,15 @@ def dialer_settings(
     policy: Path | None = None,
     engine: Engine | None = None,
     model: Path | None = None,
+    **sections: dict[str, Any],
 ) -> Settings:
     return load_settings(
         file,
         directory={"sources": sources or None},
         dialer={"manager": manager, "policy": policy},
         speech={"engine": engine, "model": model},
+        **sections,
     )
-
-
-def kept_current(dialer: Dialer) -> AbstractContextManager[object]:
-    def complain(problem: str) -> None:
-        print(f"voicedialer: {printable(problem)}", file=sys.stderr)
-
-    return watching(dialer.settings.directory, dialer.use, complain)
 
 
 def command_line() -> str:

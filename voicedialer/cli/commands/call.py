@@ -12,6 +12,7 @@ from voicedialer.calllog.records import callee
 from voicedialer.channels.console import converse
 from voicedialer.channels.handoff import hand_off
 from voicedialer.cli import options
+from voicedialer.cli.opening import dialer_settings
 from voicedialer.directory import numbers
 from voicedialer.directory.listings import Directory
 from voicedialer.errors import VoiceDialerError
@@ -19,7 +20,7 @@ from voicedialer.files import SAMPLE_DIRECTORY
 from voicedialer.monitor.line import Line, Service, Tell
 from voicedialer.monitor.screen import show_screen
 from voicedialer.monitor.window import has_terminal
-from voicedialer.settings import Settings, load_settings
+from voicedialer.settings import Settings
 from voicedialer.text import printable
 from voicedialer.turns import Turn
 
@@ -42,12 +43,7 @@ def call(
     settings: options.SettingsFile = None,
 ) -> None:
     """Say or type a name, and watch the dialer find it."""
-    chosen = load_settings(
-        settings,
-        directory={"sources": directory},
-        dialer={"manager": manager, "policy": policy},
-        speech={"engine": engine, "model": model},
-    )
+    chosen = dialer_settings(settings, directory, manager, policy, engine, model)
     open_dialer = partial(dialer_service, chosen, dial)
     if has_terminal():
         show_screen("voicedialer", Line(open_dialer, None if typed else chosen.speech, chosen.log))

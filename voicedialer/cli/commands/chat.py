@@ -5,7 +5,8 @@ import typer
 from voicedialer.api import Dialer
 from voicedialer.channels import console, jsonlines
 from voicedialer.cli import options
-from voicedialer.cli.opening import dialer_settings, kept_current
+from voicedialer.cli.opening import dialer_settings
+from voicedialer.directory.watch import watching
 
 app = typer.Typer()
 
@@ -23,7 +24,7 @@ def chat(
     """Make a call in plain text. An empty line is silence; 4110# is keyed."""
     dialer = Dialer(dialer_settings(settings, directory, manager, policy, engine, model))
     if json:
-        with kept_current(dialer):
+        with watching(dialer.settings.directory, dialer.use, console.complain, dialer.directory):
             jsonlines.serve(dialer.call, lambda: dialer.recognizer)
     else:
         console.converse(dialer.call())

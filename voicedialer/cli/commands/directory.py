@@ -1,7 +1,6 @@
 """`voicedialer directory`: the administrator's tools."""
 
 import csv
-import io
 import json
 import sys
 from pathlib import Path
@@ -22,13 +21,6 @@ app = Typer()
 tools = Typer(no_args_is_help=True, help="Check a directory, search it, or make one up.")
 app.add_typer(tools, name="directory")
 tools.command()(find)
-
-
-@tools.callback()
-def _print_any_name() -> None:
-    # Redirected output on Windows is in a code page that lacks most of the world's letters.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @tools.command()

@@ -37,6 +37,7 @@ Shape = tuple[Role, ...]
 
 
 class Exemplar(Section):
+    channel: str
     listed: bool
     shapes: dict[str, tuple[Shape, ...]]
     """By what the caller was saying: name, spelling, location, department or phone."""

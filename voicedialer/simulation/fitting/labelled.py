@@ -35,11 +35,13 @@ class Labelled:
     """By kind."""
     words: dict[str, str] = field(default_factory=dict)
     """What was really said, by kind."""
+    channel: str = ""
 
 
 @dataclass(frozen=True)
 class Recorded:
     row: int
+    channel: str
     files: dict[str, list[Path]]
     phone: str
 
@@ -85,9 +87,12 @@ def read_recorded(folder: Path, directory: Directory) -> list[Recorded]:
             phones |= {line["id"]: line["text"].lower()} if line["kind"] == "phone" else {}
     return [
         Recorded(
-            _row(rows, callee, manifest), {"name": files} | answers[callee], phones.get(callee, "")
+            _row(rows, callee, manifest),
+            channel,
+            {"name": files} | answers[callee],
+            phones.get(callee, ""),
         )
-        for (callee, _), files in takes.items()
+        for (callee, channel), files in takes.items()
     ]
 
 
@@ -124,7 +129,8 @@ def recognise(
         jobs, "Recognising", console=Console(stderr=True), transient=True
     ):
         words = {kind: domain.answer(caller.row, question) for kind, question in QUESTIONS.items()}
-        one = Labelled(other, row, {}, words | {"phone": caller.phone, "yes": "yes", "no": "no"})
+        words |= {"phone": caller.phone, "yes": "yes", "no": "no"}
+        one = Labelled(other, row, {}, words, caller.channel)
         belief = other.prior
         for kind, file in ((kind, file) for kind, files in caller.files.items() for file in files):
             # Only the name and its spelling depend on who else is listed.

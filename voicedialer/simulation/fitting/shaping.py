@@ -41,6 +41,7 @@ def error_model(callers: Sequence[Labelled], command: str) -> ErrorModel:
     usable = [c for c in callers if len(c.domain.directory) > largest / 2 and "name" in c.lists]
     exemplars = [
         Exemplar(
+            channel=caller.channel,
             listed=caller.row is not None,
             shapes={kind: _shapes(caller, kind) for kind in QUESTIONS if kind in caller.lists},
         )
