@@ -28,7 +28,9 @@ class Script:
     @property
     def turn(self):
         action = self.actions[len(self.said)]
-        return Turn(action=action, prompt=PROMPT, speech=PROMPT, done=action == "transfer")
+        heard = getattr(self.said[-1], "hypotheses", ()) if self.said else ()
+        done = action == "transfer"
+        return Turn(action=action, prompt=PROMPT, speech=PROMPT, done=done, heard=heard)
 
     @property
     def listening(self):

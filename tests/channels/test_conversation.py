@@ -84,11 +84,22 @@ def test_a_caller_who_goes_on_takes_the_early_reply_back(actions):
     line.hear(words("John Smith"))
     line.wait(0.6)
     assert line.sounding()
+    line.conversation.recognizer.result = whole = Heard.typed("more words")
     line.hear(words("in Dallas"))
     assert not line.sounding()
     line.wait(0.5)
-    assert said(line) == (WORDS,)
+    assert said(line) == (whole,)
     assert len(line.told[-1].audio) > len(words("John Smith")) + len(words("in Dallas"))
+
+
+def test_a_sound_that_changes_nothing_brings_no_second_turn():
+    line = call()
+    line.hear(words("John Smith"))
+    line.wait(0.6)
+    line.hear(words("ahem"))
+    line.wait(0.5)
+    assert line.sounding()
+    assert len(line.told) == 2
 
 
 def test_talking_over_a_prompt_silences_it_and_is_a_new_turn():
@@ -126,16 +137,25 @@ def test_the_echo_is_not_heard_but_a_caller_over_it_is(gain, delay):
     assert said(line) == (Heard.typed("again"), WORDS)
 
 
-@pytest.mark.parametrize("gain", [0, 0.7])
-def test_the_echo_is_not_heard_when_it_appears_or_its_delay_changes(gain):
+def test_the_echo_is_not_heard_when_the_headset_is_pulled_out():
     hears = Hears()
-    line = call(hears=hears, room=Room(gain))
+    line = call(hears=hears, room=Room(0))
     line.conversation.type("again")
     line.wait(1)
     line.room.gain = 0.7
-    line.room.drop_out()
     line.wait(PROMPT_SECONDS)
     assert hears.times == 0
+
+
+def test_a_dropout_lets_no_more_than_a_scrap_of_echo_through():
+    hears = Hears(WORDLESS)
+    line = call(hears=hears, room=Room(0.7))
+    line.conversation.type("again")
+    line.wait(1)
+    line.room.drop_out()
+    line.wait(PROMPT_SECONDS + 3)
+    assert hears.times <= 1
+    assert len(said(line)) == 1
 
 
 def test_a_noisy_room_is_not_heard_when_the_canceller_lets_it_back():

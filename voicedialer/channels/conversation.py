@@ -192,7 +192,7 @@ class Conversation(Generic[D]):
         committed, self._committed, self._draft = self._committed, False, None
         if reply.problem:
             self._on_problem(reply.problem)
-        if reply.dialog is None or self._is_false_alarm(draft, reply):
+        if reply.dialog is None or self._is_false_alarm(draft, reply) or self._is_no_news(reply):
             # A turn that could not be taken may have been an objection.
             self._may_consent &= not reply.problem
             if reply.problem or not self._playback.ended:
@@ -217,6 +217,17 @@ class Conversation(Generic[D]):
         """A sound without words is no reason to drop a prompt, but it does stop a transfer."""
         noise = reply.wordless and draft.audio is not None and not reply.problem
         return noise and not self._is_announced(draft.before) and not self._playback.ended
+
+    def _is_no_news(self, reply: Reply[D]) -> bool:
+        """Whether what the caller added, perhaps a breath, left the words and the reply the same."""
+
+        def gist(turn: Turn) -> tuple[str, list[str]]:
+            return turn.prompt, [hypothesis.text for hypothesis in turn.heard[:1]]
+
+        taken_again = self._before is not None and not reply.wordless
+        return bool(
+            taken_again and reply.dialog and gist(reply.dialog.turn) == gist(self.dialog.turn)
+        )
 
     def _speak(self, turn: Turn, opening: Audio | None = None) -> None:
         sounds: list[Audio | Future[Audio]] = [] if opening is None else [opening]

@@ -33,9 +33,8 @@ FAINT = 1e-3
 UNNOTICED = 1e-4
 """The same for an echo that hid in the noise, so that the canceller was set aside."""
 COMPARED = frames(0.08)
-ALIKE = 0.27
+ALIKE = 0.3
 """A correlation with the prompt, over so many frames, that another voice seldom reaches."""
-PLAINLY_ALIKE = 0.6
 FLATTEST = 0.02
 """Of the strongest harmonic. What is weaker is mostly noise, and is not raised further."""
 LEAK_MARGIN = 4.0
@@ -60,7 +59,6 @@ class EchoCanceller:
         self._played = deque([0.0] * LONGEST_DELAY, maxlen=LONGEST_DELAY)
         self._far = deque([QUIET] * (LONGEST_DELAY + COMPARED), maxlen=LONGEST_DELAY + COMPARED)
         self._near = deque([QUIET] * COMPARED, maxlen=COMPARED)
-        self._raw = self._near.copy()
         self._unvoiced = self._unheard = 0
         self._suspicion = SUSPECT
         self._ringing = 0.0
@@ -79,22 +77,20 @@ class EchoCanceller:
             trace = max(TRACE * self._ringing, FAINT * max(self._played))
         self._far.append(played)
         self._near.append(cleaned)
-        self._raw.append(recorded)
         # The canceller hushes the room's noise too, which then seems to stand out when it returns.
         weak = _power(cleaned) < trace or not self._activity.stands_out(cleaned)
-        if not weak and self._likeness(self._near) > ALIKE:
+        if not weak and self._likeness() > ALIKE:
             self._suspicion += MATCH_WEIGHT
             # The canceller is leaking, so what follows must be louder than the leak.
             self._ringing = max(self._ringing, LEAK_MARGIN * _power(cleaned) / TRACE)
             return Cleaned(cleaned, only_echo=True)
-        # A canceller with the wrong delay garbles the echo, but the recording is still plainly one.
-        return Cleaned(cleaned, weak or self._likeness(self._raw) > PLAINLY_ALIKE)
+        return Cleaned(cleaned, weak)
 
-    def _likeness(self, latest: deque[Audio]) -> float:
+    def _likeness(self) -> float:
         """The best correlation, over all delays, of the latest sound with what was played."""
         if not any(self._played):
             return 0.0
-        near, far = np.concatenate(list(latest)), np.concatenate(list(self._far))
+        near, far = np.concatenate(list(self._near)), np.concatenate(list(self._far))
         size = 1 << len(far).bit_length()
         # Flattening the spectrum weakens the few harmonics in which any two voices may agree.
         heard = np.fft.rfft(near * np.hanning(len(near)) ** 0.25, size)
