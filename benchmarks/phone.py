@@ -192,7 +192,7 @@ def soak(data, listings, errands, calls):
             brief = islice(cycle(errands), each_round - len(whole))
             leaving = [Caller(next(names), each, listings, blurts=True) for each in brief]
             staying = [Caller(next(names), each, listings, hurried=True) for each in whole]
-            dialer.call((leaving, 20, 25, BRIEF_CALL_SECONDS), (staying, len(whole), 8, 10))
+            dialer.call((leaving, 12, 16, BRIEF_CALL_SECONDS), (staying, len(whole), 2, 10))
             samples.append(dialer.resources())
         outcomes = Counter(call.outcome for call in dialer.logged().values())
     series = {name: [sample[name] for sample in samples] for name in samples[0]}
