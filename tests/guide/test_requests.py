@@ -154,3 +154,8 @@ def test_any_dialog_gets_a_prompt_and_a_proper_belief(turns):
         turn = dialog.respond(said)
         assert turn.prompt
         assert all(0 < bar.p <= 1 + 1e-9 for bar in turn.belief)
+
+
+def test_only_a_request_with_nothing_left_to_add_is_complete():
+    assert call().is_complete(Heard.typed("what's on BBC Two at nine tonight"))
+    assert not call().is_complete(Heard.typed("what's on BBC Two"))

@@ -1,9 +1,20 @@
+from itertools import product
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from voicedialer.guide.fitted import load_rules, load_weights
-from voicedialer.guide.summary import ACTIONS, SLOTS, MetaAction, Summariser, accepted, grid
+from voicedialer.guide.summary import (
+    ACTIONS,
+    ENTITIES,
+    SLOTS,
+    SUBMIT,
+    MetaAction,
+    Summariser,
+    accepted,
+    grid,
+)
 from voicedialer.guide.tracker import KEPT_VALUES, Evidence, Question, Rules
 from voicedialer.policy.actor_critic import GibbsPolicy
 
@@ -67,3 +78,13 @@ def test_a_slot_without_a_value_cannot_be_confirmed():
     state = Summariser().features({"intention": {"find": 0.6}}, ARGUMENTS)
     odds = dict(zip(ACTIONS, GibbsPolicy(load_weights()).probabilities(state), strict=True))
     assert odds[MetaAction("confirm", "title")] == 0 < odds[MetaAction("confirm", "intention")]
+
+
+def test_the_shipped_policy_submits_whatever_is_certain():
+    """Also mixes of slots and arguments that no simulated user ever asked for."""
+    select = GibbsPolicy(load_weights()).probabilities
+    for states in product(["named", "unnamed", "not taken"], repeat=len(ENTITIES)):
+        slots = dict(zip(ENTITIES, states, strict=True))
+        belief = {slot: {"x": 1.0} for slot in SLOTS if slots.get(slot, "named") == "named"}
+        arguments = {"x": [slot for slot in slots if slots[slot] != "not taken"]}
+        assert ACTIONS[select(Summariser().features(belief, arguments)).argmax()] == SUBMIT, slots

@@ -39,7 +39,7 @@ class Plan:
     tuning_dialogs: int = 400
 
     def quick(self) -> "Plan":
-        return Plan(self.seed, runs=2, batches=8, test_dialogs=50, tuning_dialogs=10)
+        return Plan(self.seed, runs=2, batches=4, test_dialogs=50, tuning_dialogs=10)
 
 
 class _Job(NamedTuple):
