@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 import soundfile
 
-from tests.channels.line import Hears, Line, Room, Script
-from voicedialer.api import Dialer
+from tests.channels.line import Line, Room, Script
+from voicedialer.api import Dialer, Heard
 from voicedialer.dialog import RATE
 from voicedialer.directory.generate import generate
 from voicedialer.speech.frames import FRAME
@@ -29,6 +29,13 @@ SPEECH_POWER = 3e-3
 RECOGNITION_SECONDS = 0.16
 SNR_DB = {"quiet": 40, "noise 10 dB": 10}
 ECHO_GAINS = {"headset": 0, "loudspeaker": 0.3, "loud loudspeaker": 1}
+
+
+class EverySound:
+    """The worst recogniser for turn-taking: any sound is a whole answer, and a new one."""
+
+    def recognize(self, audio, listening):
+        return Heard.typed(f"{len(audio)} samples")
 
 
 def read(path):
@@ -60,7 +67,7 @@ def endpointed(data, takes, script, voice):
     for name, snr in SNR_DB.items():
         counts = Counter(takes=len(takes), lost=0, split=0, taken_back=0)
         for sound in in_noise(data, takes, snr):
-            line = Line(script, Hears(), voice, delay=RECOGNITION_SECONDS, hiss=0)
+            line = Line(script, EverySound(), voice, delay=RECOGNITION_SECONDS, hiss=0)
             line.hear(sound)
             turns = len(line.conversation.dialog.said)
             counts.update(lost=not turns, split=turns > 1, taken_back=len(line.told) > turns + 1)
@@ -90,7 +97,9 @@ def echo(data, most, voice):
         random = np.random.default_rng(0)
         for index, take in enumerate(takes):
             if index % 10 == 0:
-                line = Line(Script(), Hears(), voice, room=Room(gain, random.uniform(0.05, 0.25)))
+                line = Line(
+                    Script(), EverySound(), voice, room=Room(gain, random.uniform(0.05, 0.25))
+                )
             before = len(line.told)
             line.wait(random.uniform(1, 2.5))
             during = len(line.told)

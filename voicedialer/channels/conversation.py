@@ -219,7 +219,7 @@ class Conversation(Generic[D]):
         return noise and not self._is_announced(draft.before) and not self._playback.ended
 
     def _is_no_news(self, reply: Reply[D]) -> bool:
-        """Whether what the caller added, perhaps a breath, left the words and the reply the same."""
+        """Whether what the caller added, perhaps a breath, changed neither words nor reply."""
 
         def gist(turn: Turn) -> tuple[str, list[str]]:
             return turn.prompt, [hypothesis.text for hypothesis in turn.heard[:1]]
