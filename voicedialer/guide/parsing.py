@@ -10,6 +10,8 @@ from voicedialer.guide.vocabulary import NAME, Meaning, Vocabulary
 from voicedialer.language import grammar
 
 UNKNOWN = 4.0
+UNKNOWN_NAME = 1.2
+"""More for passing over a word where a name is expected."""
 UNEXPECTED = 1.5
 DOUBTFUL = 3.0
 """More for a doubtful name, or a bare number, where none is expected."""
@@ -58,7 +60,8 @@ class Parser:
         expected = _following(words, self._expected)
         expected[0] = {"clock" if asked == "time" else asked} if asked else {"title", "channel"}
         edges: list[list[_Edge]] = [
-            [_Edge(n + 1, Meaning(UNKNOWN), (n,))] for n in range(len(words))
+            [_Edge(n + 1, Meaning(UNKNOWN + UNKNOWN_NAME * bool(n and slots & _NAMES)), (n,))]
+            for n, slots in enumerate(expected[:-1])
         ]
         openings = {n for n, slots in enumerate(expected) if slots & _NAMES}
         for start, end, meaning in self._exact(words):

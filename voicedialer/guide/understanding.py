@@ -13,7 +13,7 @@ from voicedialer.guide.summary import INTENTION
 from voicedialer.guide.times import settled
 from voicedialer.guide.tracker import Evidence, Question
 from voicedialer.language import grammar
-from voicedialer.turns import Heard
+from voicedialer.turns import Heard, Source
 
 MOST_HYPOTHESES = 8
 MOST_WORDS = 60
@@ -28,10 +28,14 @@ WORDLESS = 10.0
 PER_NAME = 2.0
 """Words seldom spell a name from the listings by chance."""
 PER_WORD = 0.7
-"""So that a hypothesis is not preferred just for having fewer words to explain."""
+"""So that a hypothesis is not preferred just for having less to explain."""
+PER_LETTER = 0.2
+"""In its place for Moonshine, whose scores fall with each token and so favour short names."""
 FAINTEST = 0.01
 
 REQUEST, ANSWER, UNCLEAR = "request", "answer", "unclear"
+_MAKE_A_SEARCH = {"when": SUBJECTS, "more": ("day", "time")}
+"""With these slots the intention is a plain search, so the two must not compete."""
 
 
 class _Act(NamedTuple):
@@ -68,7 +72,7 @@ class Understander:
     def understand(self, heard: Heard, question: Question) -> Understood:
         hypotheses = sorted(heard.hypotheses, key=lambda h: -h.score)[:MOST_HYPOTHESES]
         readings = [
-            (score, list(self._read(in_words(hypothesis.text), question)))
+            (score, list(self._read(in_words(hypothesis.text), question, heard.source)))
             for hypothesis in hypotheses
             if (score := hypothesis.score - hypotheses[0].score) > -MARGIN
         ]
@@ -91,7 +95,7 @@ class Understander:
         yes, no, waived = (min(kinds[answer], 1.0) for answer in ("yes", "no", "waive"))
         return Understood(kind, Evidence(plain, {}, yes, no, waived))
 
-    def _read(self, text: str, question: Question) -> Iterator[tuple[float, _Act]]:
+    def _read(self, text: str, question: Question, source: Source) -> Iterator[tuple[float, _Act]]:
         if not text:
             yield WORDLESS, _Act(UNCLEAR, {})
             return
@@ -102,10 +106,12 @@ class Understander:
         prefix = self._yes_or_no.fullmatch(bare) if question.value else None
         words = (prefix[2] if prefix else text).split()[:MOST_WORDS]
         asked = question.slot if question.slot != INTENTION else None
+        by_letter = source == "moonshine"
+        credit = PER_LETTER * sum(map(len, words)) if by_letter else PER_WORD * len(words)
         for parse in self._parser.parse(words, asked):
             act = self._act(parse, words, answering=asked is not None)
             names = 0 if parse.shaky else len(parse.slots.keys() & {"channel", *SUBJECTS})
-            cost = parse.cost - PER_NAME * names - PER_WORD * len(words)
+            cost = parse.cost - PER_NAME * names - credit
             yield cost, act._replace(kind=self._commands[prefix[1]]) if prefix else act
 
     def _act(self, parse: Parse, words: Sequence[str], *, answering: bool) -> _Act:
@@ -118,7 +124,7 @@ class Understander:
         if intention is None:
             fragment = slots.keys() <= {"day", "time"} and self._fresh.isdisjoint(words)
             intention = "follow_up" if fragment or words[0] in ("and", "or") else "find"
-        elif intention == "when" and slots.keys() & SUBJECTS:
+        elif slots.keys() & _MAKE_A_SEARCH.get(intention, ()):
             intention = "find"
         elif intention == "forget_all" and slots:
             intention = "forget"

@@ -26,6 +26,7 @@ NAME = {Fit.WHOLE: 1.0, Fit.SHORT: 1.3, Fit.PART: 3.2}
 TITLE = 0.05
 """Where both are expected, BBC News is the channel."""
 EVERYDAY_TITLE = 0.8
+EMPTY_CHANNEL = 2.3
 MISSPELT = 1.0
 PER_EDIT = 0.4
 PER_SHARE_EDITED = 7.0
@@ -59,9 +60,10 @@ class Vocabulary:
             self._add(phrase, Meaning(TIME + MINUTES * (":00" not in value), (("clock", value),)))
         self.everyday = {word for phrase in self.forms["everyday"] for word in phrase.split()}
         self.everyday |= {word for phrase, _ in times.clocks() for word in phrase.split()}
+        self._empty = catalogue.channels.keys() - catalogue.by_channel.keys()
         self._add_names("title", _titles(catalogue))
         # Of the channels that share a form, one that has programmes comes first.
-        channels = sorted(catalogue.channels, key=lambda name: name not in catalogue.by_channel)
+        channels = sorted(catalogue.channels, key=self._empty.__contains__)
         names = ((name, alias) for name in channels for alias in catalogue.channels[name])
         self._add_names(
             "channel", ((*form, n) for n, alias in names for form in channel_forms(alias))
@@ -122,8 +124,9 @@ class Vocabulary:
             cost = NAME[fit]
             if slot == "title":
                 cost += TITLE + EVERYDAY_TITLE * everyday
-            elif " " in form:
-                everyday = False  # Channel 4 can only be a channel.
+            else:
+                cost += EMPTY_CHANNEL * (name in self._empty)
+                everyday &= " " not in form  # Channel 4 can only be a channel.
             meaning = Meaning(cost, ((slot, name),), everyday or fit == Fit.PART)
             self._add(form, meaning, None if fit == Fit.PART or name != unlabelled(name) else slot)
 
