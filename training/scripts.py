@@ -72,6 +72,19 @@ class Scripts:
         }  # fmt: skip
         return self._rng.choices(list(mix), list(mix.values()))[0]()
 
+    def short(self) -> Line:
+        """Digits, yes and no, and the stray words that must not be taken for them."""
+        mix = {self._digit: 40, self._digits: 15, self._short_answer: 20, self._short_word: 25}
+        return self._rng.choices(list(mix), list(mix.values()))[0]()
+
+    def _digit(self) -> Line:
+        text = self._rng.choice(DIGITS).capitalize()
+        return Line("digits", text, text)
+
+    def _short_word(self) -> Line:
+        text = self._rng.choice([word for word in self._words if len(word) <= 5]).capitalize()
+        return Line("other", text, text)
+
     def name(self) -> Line:
         first, last = self._first.draw(self._rng), self._last.draw(self._rng)
         text = self._rng.choices([f"{first} {last}", f"{last} {first}", last], [94, 3, 3])[0]

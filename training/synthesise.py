@@ -27,6 +27,7 @@ def main() -> None:
     cli.add_argument("voices", nargs="+", metavar="VOICE=LINES", help=speakers.load.__doc__)
     cli.add_argument("--data", type=Path, required=True, help="holds census_names and us_cities")
     cli.add_argument("--seed", type=int, required=True)
+    cli.add_argument("--short", action="store_true", help="only digits and single words")
     args = cli.parse_args()
     rng = random.Random(args.seed)
     scripts = Scripts(args.data, common_words(), rng)
@@ -36,7 +37,9 @@ def main() -> None:
         for v, (voice, _, count) in enumerate(entry.rpartition("=") for entry in args.voices):
             speak, family = speakers.load(voice, rng), voice.partition(":")[0]
             for n in range(int(count)):
-                line = scripts.draw(short_words=family != "piper")
+                line = (
+                    scripts.short() if args.short else scripts.draw(short_words=family != "piper")
+                )
                 samples = speakers.trimmed(speak(line.spoken, rng.uniform(0.85, 1.25)))
                 name = f"{args.seed}_{v}_{n}.flac"
                 soundfile.write(args.out / name, samples, speakers.RATE)

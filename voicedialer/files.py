@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from voicedialer.errors import VoiceDialerError
+
 _PACKAGE = Path(__file__).parent
 # A wheel holds the data folders inside the package; a checkout holds them beside it.
 _ROOT = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.parent
@@ -12,6 +14,14 @@ _ROOT = _PACKAGE / "shipped" if (_PACKAGE / "shipped").is_dir() else _PACKAGE.pa
 GRAMMARS = _ROOT / "grammars"
 POLICIES = _ROOT / "policies"
 SAMPLE_DIRECTORY = _ROOT / "directory" / "sample.csv"
+
+
+def make_folder(folder: Path) -> None:
+    """Called before a long run, so that its results are sure to have somewhere to go."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise VoiceDialerError(f"can't make the folder {folder}: {error.strerror}") from error
 
 
 @contextmanager

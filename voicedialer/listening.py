@@ -28,6 +28,13 @@ class Phrases:
         following = self._next(prefix)
         return following is not None and following.startswith(prefix)
 
+    def beginning(self, prefix: str) -> range:
+        """Where the phrases that begin so are."""
+        start = bisect_left(self.texts, prefix)
+        if start == len(self.texts) or not self.texts[start].startswith(prefix):
+            return range(0)
+        return range(start, bisect_left(self.texts, prefix + "~", start))
+
     def _next(self, text: str) -> str | None:
         at = bisect_left(self.texts, text)
         return self.texts[at] if at < len(self.texts) else None

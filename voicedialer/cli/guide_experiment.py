@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from voicedialer.errors import VoiceDialerError
+from voicedialer.files import make_folder
 
 
 def guide(
@@ -16,10 +16,7 @@ def guide(
     """Run the TV guide paper's experiment on simulated users."""
     from voicedialer.simulation.guide.experiment import Plan, evaluate
 
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise VoiceDialerError(f"can't make the folder {out}: {error.strerror}") from error
+    make_folder(out)
     plan = Plan(seed).quick() if quick else Plan(seed)
     results = evaluate(plan, out, f"voicedialer evaluate guide --seed {seed}" + " --quick" * quick)
     print(f"Simulated users, {plan.runs} runs of {plan.batches} batches:")

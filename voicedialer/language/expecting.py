@@ -9,11 +9,14 @@ from voicedialer.language.understanding import Understanding
 from voicedialer.language.wordlists import wordlists
 from voicedialer.listening import Listening, Pattern, Phrases, Slot
 
-_OPEN = {"name": 0, "spelling": -1, "extension": 1, "answer": -2, "command": 1, "topic": -3}
-_CLOSED = {"name": -3, "spelling": -3, "extension": -1, "answer": 0, "command": 1, "topic": -3}
+_CLOSED = {
+    "name": -3, "one name": -5, "spelling": -3, "extension": -1, "answer": 0, "command": 1,
+    "topic": -3,
+}  # fmt: skip
+_OPEN = _CLOSED | {"name": 0, "one name": -2, "spelling": -2, "extension": 0, "answer": -2}
 WEIGHTS: dict[str, dict[str, float]] = {
     "ask_name": _OPEN | {"phone": -2},
-    "spell": _OPEN | {"phone": -2, "spelling": 2, "name": -2},
+    "spell": _OPEN | {"phone": -2, "spelling": 2, "name": -2, "one name": -3},
     "ask_location": _CLOSED | {"phone": -2, "place": 2},
     "ask_department": _CLOSED | {"phone": -2, "department": 2},
     "ask_phone": _CLOSED | {"phone": 4},
@@ -78,7 +81,7 @@ class Expecting:
         commands = Phrases(sorted(lists.commands.keys() - lists.answers.keys()))
         shapes = [
             ("name", (leads, Slot(names.full_names), tails)),
-            ("name", (leads, Slot(names.single_names), closers)),
+            ("one name", (leads, Slot(names.single_names), closers)),
             ("spelling", (Slot(names.spelt_names),)),
             ("extension", (extension, Slot(Phrases(sorted(lists.digits)), repeats=True), closers)),
             ("answer", (Slot(Phrases(sorted(lists.answers))), closers)),

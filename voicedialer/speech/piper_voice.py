@@ -11,6 +11,7 @@ import soxr
 
 from voicedialer.dialog import RATE, Audio
 from voicedialer.errors import VoiceDialerError
+from voicedialer.speech import hub
 
 REPOSITORY = "rhasspy/piper-voices"
 DEFAULT = "en_US-ljspeech-medium"
@@ -59,17 +60,5 @@ class PiperVoice:
 
 
 def _fetch(name: str, ending: str) -> Path:
-    """The network is used only the first time."""
-    import httpx2
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
     file = _NAME.sub(r"\2/\1/\3/\4/\g<0>", name) + ending
-    if isinstance(stored := try_to_load_from_cache(REPOSITORY, file), str):
-        return Path(stored)
-    try:
-        return Path(hf_hub_download(REPOSITORY, file))
-    except (OSError, httpx2.HTTPError) as error:
-        raise VoiceDialerError(
-            f"the Piper voice {name} could not be fetched from huggingface.co/{REPOSITORY}; "
-            "check its name and the connection"
-        ) from error
+    return hub.fetch(f"the Piper voice {name}", REPOSITORY, file)

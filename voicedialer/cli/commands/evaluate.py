@@ -7,7 +7,7 @@ import typer
 from typer import Option
 
 from voicedialer.cli.guide_experiment import guide
-from voicedialer.errors import VoiceDialerError
+from voicedialer.files import make_folder
 from voicedialer.simulation.dialer import experiment
 
 app = typer.Typer()
@@ -26,10 +26,7 @@ def dialer(
     """Run the dialer paper's experiment on simulated callers, or with `guide`, the TV guide's."""
     if context.invoked_subcommand:
         return
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise VoiceDialerError(f"can't make the folder {out}: {error.strerror}") from error
+    make_folder(out)
     plan = experiment.Plan(seed).quick() if quick else experiment.Plan(seed)
     curves = experiment.evaluate(plan, out)
     print(f"Simulated callers, after {max(plan.training_dialogs):,} training dialogs:")

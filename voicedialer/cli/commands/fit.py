@@ -11,6 +11,7 @@ from voicedialer.calllog.reader import Reader
 from voicedialer.cli import options
 from voicedialer.cli.opening import command_line, dialer_settings
 from voicedialer.errors import VoiceDialerError
+from voicedialer.files import make_folder
 from voicedialer.language.calibration import Calibration
 from voicedialer.simulation.fitting import from_log, labelled
 from voicedialer.simulation.fitting.calibrating import FEWEST_TAKES, calibrate
@@ -41,6 +42,7 @@ def fit(
         beside = (data if data.is_dir() else data.parent).glob("directory.*")
         directory = [str(file) for file in sorted(beside)[:1]]
     dialer = Dialer(dialer_settings(settings, directory, engine=engine, model=model))
+    make_folder(out)
     calibration = _from_data(dialer, data, out) if data else _from_log(dialer)
     if calibration:
         file = out / "calibration.json"

@@ -12,6 +12,7 @@ from voicedialer.dialer.domain import Domain
 from voicedialer.dialer.managers import PolicyFile
 from voicedialer.directory.generate import generate
 from voicedialer.directory.load import load_directory
+from voicedialer.files import make_folder
 from voicedialer.language.calibration import load_calibration
 from voicedialer.simulation.dialer import training
 from voicedialer.simulation.dialer.error_model import load_error_model
@@ -37,6 +38,7 @@ def train(
     chosen = dialer_settings(settings, directory, manager)
     name, calibration = chosen.dialer.manager, load_calibration(chosen.dialer.calibration)
     errors = load_error_model(error_model)
+    make_folder(out.parent)
     if directory:
         directories = [(load_directory(chosen.directory), 1.0)]
     else:

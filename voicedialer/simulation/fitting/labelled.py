@@ -1,8 +1,10 @@
 """Labelled callers: whom each wanted, and the N-best lists of what they said."""
 
 import csv
+import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -17,7 +19,7 @@ from voicedialer.directory.listings import Directory
 from voicedialer.errors import VoiceDialerError
 from voicedialer.language.understanding import EXPECTED
 from voicedialer.speech.recordings import read_recording
-from voicedialer.turns import Heard
+from voicedialer.turns import Heard, Silence
 
 QUESTIONS = {kind: question for question, kind in EXPECTED.items()}
 KINDS = (*QUESTIONS, "yes", "no")
@@ -118,33 +120,48 @@ def _domains(
 def recognise(
     domain: Domain, callers: Sequence[Recorded], recognizer: Recognizer
 ) -> list[Labelled]:
-    jobs = [
-        (other, rows.get(domain.directory.columns["id"][caller.row]), caller)
-        for other, some in _domains(domain, callers)
-        for rows in [rows_by_id(other.directory)]
-        for caller in some
-    ]
-    labelled, heard_before = [], dict[tuple[Domain, Path], Heard | None]()
-    for other, row, caller in track(
-        jobs, "Recognising", console=Console(stderr=True), transient=True
-    ):
-        words = {kind: domain.answer(caller.row, question) for kind, question in QUESTIONS.items()}
-        words |= {"phone": caller.phone, "yes": "yes", "no": "no"}
-        one = Labelled(other, row, {}, words, caller.channel)
-        belief = other.prior
-        for kind, file in ((kind, file) for kind, files in caller.files.items() for file in files):
-            # Only the name and its spelling depend on who else is listed.
-            key = (other if kind in ("name", "spelling") else domain, file)
-            if key not in heard_before:
-                listening = other.listening(belief, QUESTIONS.get(kind, "confirm"))
-                said = recognizer.recognize(read_recording(file), listening)
-                heard_before[key] = said if isinstance(said, Heard) else None
-            if heard := heard_before[key]:
-                one.lists.setdefault(kind, []).append(heard)
-                act = other.understanding.act(heard, "ask_name") if belief is other.prior else None
-                belief = belief.named(NAME, act.callee, 0, 1) if act and act.callee else belief
-        labelled.append(one)
-    return labelled
+    by_callee: dict[int, list[tuple[Domain, int | None, Recorded]]] = defaultdict(list)
+    for other, some in _domains(domain, callers):
+        rows = rows_by_id(other.directory)
+        for caller in some:
+            row = rows.get(domain.directory.columns["id"][caller.row])
+            by_callee[caller.row].append((other, row, caller))
+
+    def hear(jobs: list[tuple[Domain, int | None, Recorded]]) -> list[Labelled]:
+        labelled, before = [], dict[tuple[Domain | None, Path], Heard | Silence]()
+        for other, row, caller in jobs:
+            words = {kind: domain.answer(caller.row, asked) for kind, asked in QUESTIONS.items()}
+            words |= {"phone": caller.phone, "yes": "yes", "no": "no"}
+            lists = _lists(other, caller, recognizer, before)
+            labelled.append(Labelled(other, row, lists, words, caller.channel))
+        return labelled
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        heard = pool.map(hear, by_callee.values())
+        shown = track(heard, "Recognising", len(by_callee), console=Console(stderr=True))
+        return [one for some in shown for one in some]
+
+
+def _lists(
+    domain: Domain,
+    caller: Recorded,
+    recognizer: Recognizer,
+    before: dict[tuple[Domain | None, Path], Heard | Silence],
+) -> dict[str, list[Heard]]:
+    """As in a call: each recording after the first is heard with the first one's leaders."""
+    lists: dict[str, list[Heard]] = {}
+    belief = domain.prior
+    for kind, file in ((kind, file) for kind, files in caller.files.items() for file in files):
+        # Only the name and its spelling depend on who else is listed.
+        key = (domain if kind in ("name", "spelling") else None, file)
+        if key not in before:
+            listening = domain.listening(belief, QUESTIONS.get(kind, "confirm"))
+            before[key] = recognizer.recognize(read_recording(file), listening)
+        if isinstance(heard := before[key], Heard):
+            if not lists and (evidence := domain.understanding.act(heard, "ask_name").callee):
+                belief = belief.named(NAME, evidence, 0, 1)
+            lists.setdefault(kind, []).append(heard)
+    return lists
 
 
 class _Call(BaseModel):

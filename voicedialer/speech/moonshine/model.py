@@ -65,6 +65,10 @@ class Model:
         self._tokenizer = Tokenizer.from_str(parts["tokenizer"][0])
         self.embeddings: NDArray[np.float16] = parts["embeddings"]
         self.pieces: list[str] = parts["pieces"]
+        self.spelling: dict[str, list[int]] = {}
+        """The tokens of each piece, which differ in letter case."""
+        for token, piece in enumerate(self.pieces):
+            self.spelling.setdefault(piece, []).append(token)
 
     def tokens(self, text: str) -> Tokens:
         return (*self._tokenizer.encode(text, add_special_tokens=False).ids, END)

@@ -1,9 +1,24 @@
 """Follow a transcript through the patterns that a dialog listens for, as it grows."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from voicedialer.listening import Pattern
+
+DISCOUNT = 0.8
+"""The share of the model's own taste in names that is taken out of their scores."""
+TASTE_A_LETTER = -1.1
+"""A guess at that taste, for the search, which can't wait to ask the model."""
+LOWEST_GUESS = -1.0
+"""The model already finds a rare beginning unlikely, so its rarity is not counted in full again."""
+PADDING = -2.5
+"""For each optional phrase, in the search alone: "well" and "so um" fit anywhere, and crowd it."""
+MOST_SEQUELS = 60
+
+
+def _guess(letters: int, typical: float) -> float:
+    return max(DISCOUNT * (typical - TASTE_A_LETTER * letters), LOWEST_GUESS)
 
 
 class Span(NamedTuple):
@@ -21,6 +36,8 @@ class Place(NamedTuple):
     slot: int
     start: int
     spans: tuple[Span, ...]
+    bonus: float
+    """A guess at what the pattern and the slots so far will add to the score."""
 
     @property
     def at_end(self) -> bool:
@@ -35,16 +52,44 @@ def _entering(place: Place) -> Iterator[Place]:
 
 class Follower:
     def __init__(self, patterns: Sequence[Pattern]) -> None:
-        self._places = {"": [p for each in patterns for p in _entering(Place(each, 0, 0, ()))]}
+        self._places = {
+            "": [p for each in patterns for p in _entering(Place(each, 0, 0, (), each.weight))]
+        }
 
-    def can_begin(self, text: str) -> bool:
-        """Whether some pattern starts so. The last word may be unfinished."""
-        return any(
-            text.endswith(" ")
-            if place.at_end
-            else place.pattern.slots[place.slot].phrases.begin_with(text[place.start :])
-            for place in self._after(text.rpartition(" ")[0])
-        )
+    def outlook(self, text: str) -> float | None:
+        """What fitting a pattern is likely to add to the score of a transcript that starts so.
+
+        It is None if no pattern starts so. The last word may be unfinished.
+        """
+        best = None
+        for place in self._after(text.rpartition(" ")[0]):
+            bonus = place.bonus
+            if not place.at_end:
+                phrases, said = place.pattern.slots[place.slot].phrases, text[place.start :]
+                if not (count := len(phrases.beginning(said))):
+                    continue
+                if phrases.typical is not None:
+                    bonus += _guess(len(said), math.log(count / len(phrases.texts)))
+                bonus += PADDING * place.pattern.slots[place.slot].optional
+            elif not text.endswith(" "):
+                continue
+            best = bonus if best is None else max(best, bonus)
+        return best
+
+    def sequels(self, text: str) -> set[str] | None:
+        """The rest of the word, or the next word, of each phrase that the text has begun.
+
+        It is None if there are too many to list.
+        """
+        found = set()
+        for place in self._after(text.rpartition(" ")[0]):
+            if not place.at_end:
+                phrases, said = place.pattern.slots[place.slot].phrases, text[place.start :]
+                if len(among := phrases.beginning(said)) > MOST_SEQUELS:
+                    return None
+                rests = (phrases.texts[n][len(said) :] for n in among)
+                found |= {rest[:1] + rest[1:].partition(" ")[0] for rest in rests}
+        return found
 
     def readings(self, text: str) -> list[Place]:
         """Each way in which the whole text fits a pattern."""
@@ -65,9 +110,11 @@ class Follower:
         if slot.phrases.begin_with(said + " "):
             yield place
         if said in slot.phrases:
-            spans = place.spans
+            spans, bonus = place.spans, place.bonus + PADDING * slot.optional
             if slot.phrases.typical is not None:
                 spans = (*spans, Span(place.start, len(words), slot.phrases.typical))
+                bonus += _guess(len(said), slot.phrases.typical)
+            moved = place._replace(start=len(words) + 1, spans=spans, bonus=bonus)
             if slot.repeats:
-                yield Place(place.pattern, place.slot, len(words) + 1, spans)
-            yield from _entering(Place(place.pattern, place.slot + 1, len(words) + 1, spans))
+                yield moved
+            yield from _entering(moved._replace(slot=place.slot + 1))

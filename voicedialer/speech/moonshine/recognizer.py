@@ -10,8 +10,8 @@ from voicedialer.dialog import RATE, Audio
 from voicedialer.files import POLICIES
 from voicedialer.listening import Listening
 from voicedialer.speech.moonshine.model import Model, Tree
-from voicedialer.speech.moonshine.patterns import Follower, Place
-from voicedialer.speech.moonshine.search import Path, extended, search
+from voicedialer.speech.moonshine.patterns import DISCOUNT, Follower, Place
+from voicedialer.speech.moonshine.search import Path, Search, extended
 from voicedialer.turns import Heard, Hypothesis, Silence
 
 ADAPTER = POLICIES / "moonshine-adapter.npz"
@@ -22,9 +22,7 @@ PEAK = 0.5
 PADDING = RATE // 10
 TOKENS_A_SECOND = 6.5
 MOST_TOKENS = 64
-DISCOUNT = 0.7
-"""The share of the model's own taste in names that is taken out of their scores."""
-KEPT = 16
+KEPT = 14
 MARGIN = 16.0
 """A transcript further than this behind the best, in nats, is not worth reporting."""
 SURE = -0.05
@@ -42,20 +40,22 @@ class MoonshineRecognizer:
         tree = self._model.hearing(np.pad(audio * np.float32(PEAK / peak), PADDING))
         follower = Follower(listening.patterns)
         longest = min(6 + round(TOKENS_A_SECOND * len(audio) / RATE), MOST_TOKENS)
-        found = search(tree, self._model.pieces, follower, longest)
+        found = Search(self._model, tree, follower).run(longest)
         paths = sorted(found.values(), reverse=True)
         more = list(listening.leaders)
         if listening.similar and not (paths[0].score > SURE and follower.readings(paths[0].text)):
             more += listening.similar([path.text for path in paths if path.text])
-        paths += self._scored(tree, [text for text in dict.fromkeys(more) if text not in found])
+        paths += self._scored(tree, [t for t in dict.fromkeys(more) if t not in found], follower)
         paths.sort(reverse=True)
-        paths = [path for path in paths[:KEPT] if path.score > paths[0].score - MARGIN]
+        paths = [path for path in paths[:KEPT] if path.promise > paths[0].promise - MARGIN]
         hypotheses = sorted(self._weighed(paths, follower), key=lambda h: -h.score)
         return Heard(tuple(hypotheses), "moonshine")
 
-    def _scored(self, tree: Tree, texts: Sequence[str]) -> list[Path]:
+    def _scored(self, tree: Tree, texts: Sequence[str], follower: Follower) -> Iterable[Path]:
         sequences = [self._model.tokens(text.title()) for text in texts]
-        return list(map(Path, map(sum, tree.along(sequences)), sequences, texts))
+        for text, tokens, scores in zip(texts, sequences, tree.along(sequences), strict=True):
+            bonus = max((place.bonus for place in follower.readings(text)), default=0.0)
+            yield Path(sum(scores) + bonus, sum(scores), tokens, text)
 
     def _weighed(self, paths: Sequence[Path], follower: Follower) -> Iterable[Hypothesis]:
         """Each transcript under the reading that suits it best.

@@ -1,24 +1,36 @@
-"""A beam search that keeps the transcripts that fit the patterns, and a few that need not."""
+"""A wide beam for the transcripts that fit the patterns, beside a narrow one for any words.
 
-from collections.abc import Iterator, Sequence
+The margins keep the beam narrow for clear speech, so the time is spent on the hard utterances.
+"""
+
+import heapq
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from voicedialer.speech.moonshine.model import Tokens, Tree
+from voicedialer.speech.moonshine.model import Model, Scores, Tokens, Tree
 from voicedialer.speech.moonshine.patterns import Follower
 from voicedialer.speech.moonshine.shape import END
 
-FITTING_WIDTH = 16
-FREE_WIDTH = 2
-FITTING_MARGIN = 11.0
-"""How many nats behind the best transcript one that fits may fall. Rare names start far behind."""
-FREE_MARGIN = 3.0
-TRIED = 600
-"""How many of the best continuations are checked against the patterns at each step."""
+FITTING_WIDTH, FREE_WIDTH = 36, 2
+# All in nats.
+MOST_RISE = 2.0
+"""How much one token can add to a path's outlook, as a rule."""
+BEAM_MARGIN = 11.0
+"""Behind the best of the beam."""
+FITTING_MARGIN = 8.0
+"""Behind the best finished transcript that fits."""
+FREE_MARGIN = 17.0
+"""Behind the best finished transcript of all."""
+MANY_TOKENS, FEW_TOKENS = (200, -13.0), (8, -7.0)
+"""How many next tokens are tried, and down to what log probability: many where the phrases' sequels
+can't be listed, and few where they can."""
 
 
 class Path(NamedTuple):
+    promise: float
+    """The score, with a guess at what its pattern will add."""
     score: float
     tokens: Tokens
     text: str
@@ -28,53 +40,81 @@ def extended(text: str, piece: str) -> str:
     return text + (piece.lstrip() if not text or text.endswith(" ") else piece)
 
 
-def search(tree: Tree, pieces: Sequence[str], follower: Follower, longest: int) -> dict[str, Path]:
-    """The best path of each finished transcript. The empty one is always among them."""
-    live = [Path(0.0, (), "")]
-    finished = {"": Path(float(tree.after([()])[0][END]), (END,), "")}
-    best_words = -np.inf
-    for _ in range(longest):
-        kept: dict[str, Path] = {}
-        free = fitting = 0
-        best = best_words
-        for score, path, token in _continuations(tree, live, best_words):
-            if (token == END and not path.text) or (pieces[token] == "#" and token != END):
-                continue
-            best = max(best, score)
-            if score < best - FITTING_MARGIN or fitting == FITTING_WIDTH:
+def _likeliest(row: Scores, count: int, lowest: float) -> list[int]:
+    tokens = np.flatnonzero(row > lowest)
+    return list(tokens[np.argsort(-row[tokens])[:count]].tolist())
+
+
+class Search:
+    def __init__(self, model: Model, tree: Tree, follower: Follower) -> None:
+        self._model, self._tree, self._follower = model, tree, follower
+        self._scores: dict[str, float] = {}
+        self._finished: dict[str, Path] = {}
+        self._bar = -np.inf
+
+    def run(self, longest: int) -> dict[str, Path]:
+        """The best path of each finished transcript. The empty one is always among them."""
+        fitting = free = [Path(0.0, 0.0, (), "")]
+        for _ in range(longest):
+            rows = self._tree.after([path.tokens for path in (*fitting, *free)])
+            free = self._advance(free, rows[len(fitting) :])
+            fitting = self._advance_fitting(fitting, rows[: len(fitting)])
+            if not (fitting or free):
                 break
-            is_free = free < FREE_WIDTH and score > best - FREE_MARGIN
-            if token == END:
-                text = path.text.rstrip()
-                is_new = text not in finished or finished[text].score < score
-                if is_new and (is_free or follower.readings(text)):
-                    finished[text] = Path(score, (*path.tokens, END), text)
-                    best_words = max(best_words, score)
-                    free += is_free
-            elif (text := extended(path.text, pieces[token])) not in kept:
-                fits = follower.can_begin(text)
-                if is_free or fits:
-                    kept[text] = Path(score, (*path.tokens, token), text)
-                    free += is_free
-                    fitting += fits
-        if not (live := list(kept.values())):
-            break
-    return finished
+        silence = float(self._tree.after([()])[0][END])
+        return self._finished | {"": Path(silence, silence, (END,), "")}
 
+    def _advance_fitting(self, paths: list[Path], rows: list[Scores]) -> list[Path]:
+        for path, row in zip(paths, rows, strict=True):
+            self._finish(path, row, is_free=False)
+        children: dict[str, Path] = {}
+        kept: list[float] = []  # The best promises so far, as a heap.
+        lowest = self._bar
+        for path, row in zip(paths, rows, strict=True):
+            for token, gain in self._candidates(path, row):
+                if path.promise + gain + MOST_RISE < lowest:
+                    break
+                text, score = extended(path.text, self._model.pieces[token]), path.score + gain
+                if score <= self._scores.get(text, -np.inf) or text == path.text:
+                    continue
+                self._scores[text] = score
+                outlook = self._follower.outlook(text)
+                if outlook is not None and score + outlook > lowest:
+                    children[text] = Path(score + outlook, score, (*path.tokens, token), text)
+                    heapq.heappush(kept, score + outlook)
+                    lowest = max(lowest, score + outlook - BEAM_MARGIN)
+                    if len(kept) > FITTING_WIDTH:
+                        lowest = max(lowest, heapq.heappop(kept))
+        return sorted((path for path in children.values() if path.promise >= lowest), reverse=True)
 
-def _continuations(
-    tree: Tree, live: list[Path], best_finished: float
-) -> Iterator[tuple[float, Path, int]]:
-    """Each path with each next token that is within the margin, best first."""
-    following = tree.after([path.tokens for path in live])
-    # END is left out of the reckoning, so that words are tried even if silence is likelier.
-    best = max(path.score + row[END + 1 :].max() for path, row in zip(live, following, strict=True))
-    lowest = max(best, best_finished) - FITTING_MARGIN
-    tokens = [np.flatnonzero(r > lowest - p.score) for p, r in zip(live, following, strict=True)]
-    owners = np.repeat(np.arange(len(live)), [len(some) for some in tokens])
-    scores = np.concatenate(
-        [p.score + r[t] for p, r, t in zip(live, following, tokens, strict=True)]
-    )
-    order = np.argsort(-scores)[:TRIED]
-    paths = (live[owner] for owner in owners[order].tolist())
-    return zip(scores[order].tolist(), paths, np.concatenate(tokens)[order].tolist(), strict=True)
+    def _candidates(self, path: Path, row: Scores) -> Iterator[tuple[int, float]]:
+        """The next tokens that are worth trying, best first, with their log probabilities."""
+        sequels = self._follower.sequels(path.text)
+        tokens = _likeliest(row, *(MANY_TOKENS if sequels is None else FEW_TOKENS))
+        starts = {sequel[:n] for sequel in sequels or () for n in range(1, len(sequel) + 1)}
+        tokens += [token for start in starts for token in self._model.spelling.get(start, ())]
+        return iter(sorted(zip(tokens, row[tokens].tolist(), strict=True), key=lambda t: -t[1]))
+
+    def _advance(self, free: list[Path], rows: list[Scores]) -> list[Path]:
+        children = []
+        for path, row in zip(free, rows, strict=True):
+            likeliest = _likeliest(row, FREE_WIDTH + 1, -FREE_MARGIN)
+            if END in likeliest:
+                self._finish(path, row, is_free=True)
+            for token in likeliest:
+                if (piece := self._model.pieces[token]) != "#":
+                    score = path.score + float(row[token])
+                    children.append(
+                        Path(score, score, (*path.tokens, token), extended(path.text, piece))
+                    )
+        best = max((path.score for path in self._finished.values()), default=-np.inf)
+        return [path for path in heapq.nlargest(FREE_WIDTH, children) if path.score > best - 1]
+
+    def _finish(self, path: Path, row: Scores, *, is_free: bool) -> None:
+        text, score = path.text.rstrip(), path.score + float(row[END])
+        bonus = max((place.bonus for place in self._follower.readings(text)), default=None)
+        is_better = text not in self._finished or self._finished[text].score < score
+        if text and is_better and (is_free or bonus is not None):
+            promise = score + (bonus or 0)
+            self._finished[text] = Path(promise, score, (*path.tokens, END), text)
+            self._bar = max(self._bar, promise - (FREE_MARGIN if bonus is None else FITTING_MARGIN))

@@ -3,14 +3,13 @@
 import re
 from pathlib import Path
 
-import httpx2
 import numpy as np
 import onnx
 from google.protobuf.message import DecodeError
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
 from numpy.typing import NDArray
 
 from voicedialer.errors import VoiceDialerError
+from voicedialer.speech import hub
 from voicedialer.speech.moonshine.shape import REPOSITORY, REVISION
 
 Weights = dict[str, NDArray[np.float32]]
@@ -19,17 +18,7 @@ _PARAMETER_USERS = {"MatMul", "Add", "Mul", "Conv", "Gather"}
 
 
 def fetch(file: str) -> Path:
-    """One file of the pinned revision. The network is used only if it has not been fetched yet."""
-    stored = try_to_load_from_cache(REPOSITORY, file, revision=REVISION)
-    if isinstance(stored, str):
-        return Path(stored)
-    try:
-        return Path(hf_hub_download(REPOSITORY, file, revision=REVISION))
-    except (OSError, httpx2.HTTPError) as error:
-        raise VoiceDialerError(
-            f"the speech model is not on this machine, and {file} could not be fetched from "
-            f"huggingface.co/{REPOSITORY}; connect once and try again"
-        ) from error
+    return hub.fetch("the speech model", REPOSITORY, file, REVISION)
 
 
 def damaged(path: Path) -> VoiceDialerError:
