@@ -11,6 +11,7 @@ _WAYS = {
     evidence.NICKNAME: "a nickname",
     evidence.FORMAL_NAME: "the formal name",
     evidence.SURNAME_FIRST: "surname first",
+    evidence.AMONG_OTHER_WORDS: "among other words",
 }
 
 

@@ -16,13 +16,19 @@ class Weights(Section):
 
     base: FiniteFloat
     exact: FiniteFloat
+    partial: FiniteFloat
+    """If the form is one name, and the best hypothesis has more."""
     length: FiniteFloat
-    """For each letter of the hypothesis: a longer match is less likely to be chance."""
+    """For each letter of the best hypothesis: a longer match is less likely to be chance."""
     letters: FiniteFloat
     """For each edit in the spelling."""
     sounds: FiniteFloat
+    manners: FiniteFloat
+    """For each edit in the sounds that changes more than a stop for a stop, or the like."""
     share: FiniteFloat
     """For the log of the hypothesis's share of its list."""
+    rank: FiniteFloat
+    """For log(1 - that log), which is the log of the rank in a list that came without scores."""
     total: FiniteFloat
     """For the log of the list's summed scores, if the recogniser's scores have a fixed scale."""
     floor: FiniteFloat

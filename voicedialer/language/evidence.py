@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,21 +11,36 @@ from nicknames import NickNamer
 from numpy.typing import NDArray
 
 from voicedialer.language.calibration import Weights
-from voicedialer.language.matching import Indices
+from voicedialer.language.matching import Indices, edits
 from voicedialer.language.names import Names
+from voicedialer.language.sounds import manner_key, sound_key
 
 Floats = NDArray[np.float64]
 
-TERMS = ("base", "exact", "length", "letters", "sounds", "share", "total")
+TERMS = (
+    "base",
+    "exact",
+    "partial",
+    "length",
+    "letters",
+    "sounds",
+    "manners",
+    "share",
+    "rank",
+    "total",
+)
 
 # Log weights of the ways in which a name may be said other than as it is listed.
 NICKNAME = -2.5
 FORMAL_NAME = -3.5
 SURNAME_FIRST = -3.0
+AMONG_OTHER_WORDS = -2.0
+_GUESSED = (NICKNAME, SURNAME_FIRST, AMONG_OTHER_WORDS)
 
 SEARCHED = 3
 """So many hypotheses have their near misses looked for. All are looked up exactly."""
 NEAREST = 24
+SHORTEST_SPELLING = 3
 LONGEST_NAME = 24
 """In letters. A longer match is no surer."""
 NEGLIGIBLE = 1e-6
@@ -61,7 +77,8 @@ class Comparison:
 
     def ratios(self, weights: Weights) -> Floats:
         vector = np.array([getattr(weights, term) for term in TERMS])
-        return np.asarray(np.exp(self.terms @ vector + self.offsets[:, None]).sum(axis=0))
+        # The best text counts, not their sum: a list of ten spellings is one sound.
+        return np.asarray(np.exp((self.terms @ vector + self.offsets[:, None]).max(axis=0)))
 
 
 _nicknames = cache(NickNamer)
@@ -78,30 +95,46 @@ def other_ways(said: Said) -> Iterator[Said]:
     words = said.text.split()
     for cut in range(1, min(len(words), 5)):
         yield Said(" ".join(words[cut:] + words[:cut]), said.share, SURNAME_FIRST)
+    if len(words) > 2:
+        yield from (Said(" ".join(pair), said.share, AMONG_OTHER_WORDS) for pair in pairwise(words))
+
+
+def _searched(names: Names, heard: Sequence[Said], *, spelt: bool) -> list[Said]:
+    """The texts whose near misses are worth looking for."""
+    unlisted = [said for said in heard[1:SEARCHED] if names.find(said.text) is None]
+    if spelt or (" " in heard[0].text and names.find(heard[0].text) is not None):
+        return [heard[0], *unlisted]
+    ways = list(other_ways(heard[0]))
+    likeliest = (islice((way for way in ways if way.weight == w), SEARCHED) for w in _GUESSED)
+    return [heard[0], *unlisted, *chain(*likeliest)]
 
 
 def compare(names: Names, heard: Sequence[Said], total: float, *, spelt: bool) -> Comparison:
     """`heard` is best first."""
-    listed = names.find(heard[0].text) is not None
+    searched = _searched(names, heard, spelt=spelt)
     others = [] if spelt else [way for said in heard for way in other_ways(said)]
-    guesses = [] if spelt or listed else sorted(other_ways(heard[0]), key=lambda way: -way.weight)
-    guesses = [
-        *guesses[:SEARCHED],
-        *(way for way in guesses[SEARCHED:] if way.weight == SURNAME_FIRST),
-    ]
-    known = [way for way in others if names.find(way.text) is not None]
-    texts = list(dict.fromkeys([*heard, *guesses, *known]))
-    unlisted = [said for said in heard[1:SEARCHED] if names.find(said.text) is None]
-    near = [names.matcher.near(said.text, NEAREST) for said in (heard[0], *unlisted, *guesses)]
-    exact = [form for said in texts if (form := names.find(said.text)) is not None]
-    forms = np.unique(np.concatenate([*near, np.array(exact, np.intp)]))
+    exact = {
+        said: form for said in (*heard, *others) if (form := names.find(said.text)) is not None
+    }
+    texts = list(dict.fromkeys([*heard, *searched, *exact]))
+    near = [names.matcher.near(said.text, NEAREST) for said in searched]
+    forms = np.unique(np.concatenate([*near, np.array(list(exact.values()), np.intp)]))
     letters, sounds = names.matcher.distances([said.text for said in texts], forms)
+    manners = edits(
+        [manner_key(sound_key(said.text)) for said in texts],
+        [manner_key(names.matcher.sounds[form]) for form in forms.tolist()],
+    )
     if spelt:  # A caller may stop spelling once the name seems plain.
         begun = np.array([[names.texts[f].startswith(s.text) for f in forms] for s in texts], bool)
-        begun &= np.array([[len(said.text) >= 3] for said in texts])
-        letters, sounds = (np.where(begun, np.minimum(e, 1), e) for e in (letters, sounds))
-    lengths = [[min(len(said.text.replace(" ", "")), LONGEST_NAME)] for said in texts]
-    terms = (1.0, letters == 0, lengths, letters, sounds, [[said.share] for said in texts], total)
+        begun &= np.array([[len(said.text) >= SHORTEST_SPELLING] for said in texts])
+        letters, sounds, manners = (
+            np.where(begun, e.clip(max=1), e) for e in (letters, sounds, manners)
+        )
+    lengths = np.array([[min(len(said.text.replace(" ", "")), LONGEST_NAME)] for said in texts])
+    shares = np.array([[said.share] for said in texts])
+    partial = [" " in texts[0].text and " " not in names.texts[form] for form in forms.tolist()]
+    rank = np.log1p(-shares)
+    terms = (1.0, letters == 0, partial, lengths[0], letters, sounds, manners, shares, rank, total)
     offsets = np.array([said.weight for said in texts])
     return Comparison(forms, np.stack(np.broadcast_arrays(*terms), axis=-1), offsets)
 

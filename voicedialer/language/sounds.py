@@ -8,6 +8,7 @@ import re
 from functools import lru_cache
 
 _VOWEL = "[aeiouy]"
+_MANNERS = str.maketrans("pbdkgfvTSjmrwYIO", "tttttsssssnlllAA", " h")
 _RULES = [
     (re.compile(pattern), sound)
     for pattern, sound in [
@@ -54,6 +55,11 @@ def _word_key(word: str) -> str:
     for pattern, sound in _RULES:
         word = pattern.sub(sound, word)
     return word
+
+
+def manner_key(sounds: str) -> str:
+    """A sound key with only the manner of each sound, which is what noise leaves most whole."""
+    return sounds.translate(_MANNERS)
 
 
 def sound_key(text: str) -> str:

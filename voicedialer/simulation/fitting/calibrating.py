@@ -14,6 +14,11 @@ FEWEST_TAKES = 20
 """With fewer, the numbers that were there are kept."""
 PULL = 0.3
 """Towards the numbers that were there, in nats for each unit squared."""
+BOUNDS = {
+    **dict.fromkeys(("letters", "sounds", "manners", "rank", "partial", "floor"), (-8, 0)),
+    **dict.fromkeys(("length", "share", "total"), (0, 1.5)),
+    **dict.fromkeys(("base", "exact"), (0, 20)),
+}
 NEWER = 1.05
 """A new take counts at least so much more than the last, so a change of mind comes out ahead."""
 
@@ -28,52 +33,61 @@ def _importance(callers: Sequence[Labelled]) -> Floats:
 
 
 class _Takes:
-    """Every pair of a hypothesis and a form, of every take, in flat arrays."""
+    """Every form of every take in flat arrays, with a row of terms for each of the take's texts."""
 
     def __init__(self, callers: Sequence[Labelled], kind: str) -> None:
-        owners, terms, offsets, masses, trues = [], [], [], [], []
+        owners, comparisons, masses, trues = [], [], [], []
         for caller in callers:
             understanding, prior = caller.domain.understanding, caller.domain.callees.prior
             for heard in caller.lists.get(kind, ()):
                 reading = understanding.read(heard, QUESTIONS[kind])
-                if comparison := understanding.comparison(reading, spelt=kind == "spelling"):
-                    which, rows, weights = understanding.names.listings(comparison.forms)
-                    texts, forms = comparison.terms.shape[:2]
-                    masses.append(np.tile(np.bincount(which, weights * prior[rows], forms), texts))
-                    trues.append(
-                        np.tile(np.bincount(which, weights * (rows == caller.row), forms), texts)
-                    )
-                    terms.append(comparison.terms.reshape(-1, len(TERMS)))
-                    offsets.append(comparison.offsets.repeat(forms))
+                if near := understanding.comparison(reading, spelt=kind == "spelling"):
+                    which, rows, weights = understanding.names.listings(near.forms)
+                    masses.append(np.bincount(which, weights * prior[rows]))
+                    trues.append(np.bincount(which, weights * (rows == caller.row)))
+                    comparisons.append(near)
                     owners.append(caller)
         self.count = len(owners)
-        if self.count:
-            self._take = np.repeat(np.arange(self.count), [len(each) for each in offsets])
-            self._terms, self._offsets = np.concatenate(terms), np.concatenate(offsets)
-            self._mass, self._true = np.concatenate(masses), np.concatenate(trues)
-            self._listed = np.array([owner.row is not None for owner in owners])
-            self._importance = _importance(owners)
-            if self._listed.all():
-                self._add_unlisted()
-
-    def _add_unlisted(self) -> None:
-        """Each take again with its callee struck out, or nothing would hold the ratios down."""
-        self._take = np.concatenate([self._take, self._take + self.count])
-        self._terms, self._offsets = np.tile(self._terms, (2, 1)), np.tile(self._offsets, 2)
-        self._mass = np.concatenate([self._mass, self._mass * (self._true == 0)])
-        self._true = np.concatenate([self._true, 0 * self._true])
-        self._listed = np.repeat([True, False], self.count)
-        self._importance = np.where(self._listed, 1 - UNLISTED, UNLISTED)
+        if not owners:
+            return
+        forms = [len(near.forms) for near in comparisons]
+        self._take = np.repeat(np.arange(self.count), forms)
+        self._texts = np.repeat([len(near.offsets) for near in comparisons], forms)
+        self._terms = np.vstack(
+            [c.terms.swapaxes(0, 1).reshape(-1, len(TERMS)) for c in comparisons]
+        )
+        self._offsets = np.concatenate([np.tile(c.offsets, len(c.forms)) for c in comparisons])
+        self._mass, self._true = np.concatenate(masses), np.concatenate(trues)
+        self._listed = np.array([owner.row is not None for owner in owners])
+        self._importance = _importance(owners)
 
     def surprise(self, numbers: Floats) -> tuple[float, Floats]:
         """Minus the log posterior of the true callees, up to a constant, and its gradient."""
-        ratios, floor = np.exp(self._terms @ numbers[:-1] + self._offsets), np.exp(numbers[-1])
-        true = np.bincount(self._take, ratios * self._true) + floor
-        total = np.bincount(self._take, ratios * self._mass) + floor + UNLISTED / (1 - UNLISTED)
-        by_true, by_total = self._importance * self._listed / true, self._importance / total
-        loss = self._importance @ (np.log(total) - self._listed * np.log(true))
-        pull = ratios * (by_total[self._take] * self._mass - by_true[self._take] * self._true)
-        return float(loss), np.append(pull @ self._terms, floor * (by_total - by_true).sum())
+        logs, starts = (
+            self._terms @ numbers[:-1] + self._offsets,
+            self._texts.cumsum() - self._texts,
+        )
+        is_best = logs == np.maximum.reduceat(logs, starts).repeat(self._texts)
+        best = np.maximum.reduceat(np.arange(len(logs)) * is_best, starts)
+        ratios, floor = np.exp(logs[best]), np.exp(numbers[-1])
+        odds = UNLISTED / (1 - UNLISTED)
+        # Each part of the loss is weight * log(sum of shares * ratios + floor + constant).
+        parts = [
+            (self._importance, self._mass, odds),
+            (-self._importance * self._listed, self._true, 0),
+        ]
+        if self._listed.all():  # Each take with its callee struck out stands for an unlisted one.
+            parts.append((odds * self._importance, self._mass * (self._true == 0), odds))
+        loss, gradient = 0.0, np.zeros_like(numbers)
+        for weight, shares, constant in parts:
+            total = np.bincount(self._take, ratios * shares) + floor + constant
+            pull = weight / total
+            loss += float(weight @ np.log(total))
+            gradient += [
+                *(pull[self._take] * ratios * shares) @ self._terms[best],
+                floor * pull.sum(),
+            ]
+        return loss, gradient
 
 
 def _weights(callers: Sequence[Labelled], kind: str, old: Weights) -> Weights:
@@ -88,9 +102,7 @@ def _weights(callers: Sequence[Labelled], kind: str, old: Weights) -> Weights:
             numbers - start
         )
 
-    signs = {"letters": (-8, 0), "sounds": (-8, 0), "floor": (-8, 0), "base": (-20, 20)}
-    bounds = [signs.get(name, (0, 8 if name == "exact" else 1.5)) for name in names]
-    best = minimize(objective, start, jac=True, bounds=bounds).x
+    best = minimize(objective, start, jac=True, bounds=[BOUNDS[name] for name in names]).x
     return Weights(**dict(zip(names, best.round(3).tolist(), strict=True)))
 
 
