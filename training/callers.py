@@ -51,8 +51,7 @@ def script(callee: dict[str, str], rng: random.Random, short_words: bool) -> lis
         ("spelling", spelt(callee["last_name"], ", ")),
         ("location", f"{callee['city']}, {callee['state']}"),
         ("department", callee["department"]),
-        ("phone", rng.choice(["office", "mobile"])),
-        *[("yes", "Yes"), ("no", "No")] * short_words,
+        *[("phone", rng.choice(["office", "mobile"])), ("yes", "Yes"), ("no", "No")] * short_words,
     ]
 
 

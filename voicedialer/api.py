@@ -48,12 +48,20 @@ class Dialer:
         self.domain = Domain(directory, self._calibration)
 
     def call(
-        self, *, reads_numbers: bool = True, operator: bool = True, greeting: str | None = None
+        self,
+        *,
+        reads_numbers: bool = True,
+        operator: bool = True,
+        greeting: str | None = None,
+        hands_over: bool = False,
     ) -> Call:
-        """A new call. Without an `operator`, a call that needs one says so and ends."""
+        """A new call. Without an `operator`, a call that needs one says so and ends.
+
+        With `hands_over`, a callee who is not listed or has no number leads to the operator too.
+        """
         settings = self.settings
         greeting = greeting or settings.dialer.greeting
-        line = Line(settings.directory.region, reads_numbers, operator, greeting)
+        line = Line(settings.directory.region, reads_numbers, operator, greeting, hands_over)
         return Call(self.domain, self._manager, settings.rules, line)
 
     @property

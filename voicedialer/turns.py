@@ -7,7 +7,8 @@ from typing import Literal, Self
 
 from voicedialer.errors import VoiceDialerError
 
-Source = Literal["typed", "external", "moonshine", "vosk"]
+Source = Literal["typed", "ranked", "external", "moonshine", "vosk"]
+"""Another recogniser's list is "external", or "ranked" if it came without scores."""
 
 MOST_HYPOTHESES = 200
 LONGEST_TEXT = 1_000
@@ -42,7 +43,9 @@ class Heard:
     @classmethod
     def ranked(cls, texts: list[str]) -> Self:
         """Another recogniser's list that came without scores: each rank costs one nat."""
-        return cls(tuple(Hypothesis(text, -float(rank)) for rank, text in enumerate(texts)))
+        return cls(
+            tuple(Hypothesis(text, -float(rank)) for rank, text in enumerate(texts)), "ranked"
+        )
 
 
 @dataclass(frozen=True, slots=True)

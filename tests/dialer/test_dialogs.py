@@ -138,7 +138,7 @@ def test_two_different_takes_add_up_to_less_than_independent_ones():
     once = talk(["brian carter", "ryan carter"]).belief
     twice = talk(["brian carter", "ryan carter"], ["brian carter", "ryan carter", "car"]).belief
     odds = [belief[0].p / belief[1].p for belief in (once, twice)]
-    assert odds[0] < odds[1] < 0.9 * odds[0] ** 2
+    assert odds[0] < odds[1] < odds[0] ** 1.9
 
 
 def test_the_keypad_works_at_every_prompt():
@@ -181,6 +181,12 @@ def test_a_phone_caller_is_not_read_the_number_or_promised_an_absent_operator():
     turn = say(sample().call(reads_numbers=False), "Susan Clark", "yes")
     assert turn.number and "555" not in turn.prompt + turn.speech
     assert say(sample().call(operator=False), "operator").action == "goodbye"
+
+
+def test_a_phone_caller_is_handed_over_and_not_hung_up_on():
+    turn = say(sample().call(hands_over=True), "Helen Foster")
+    assert turn.action == "operator"
+    assert "no number" in turn.prompt
 
 
 def test_a_failed_transfer_offers_the_other_phone_and_then_the_operator():

@@ -73,12 +73,19 @@ def test_a_name_is_found_among_thousands_on_a_bad_line(name):
 @pytest.mark.parametrize(
     ("words", "kind"),
     [("yes", "yes"), ("that's right", "yes"), ("no", "no"), ("operator", "operator"),
-     ("start over", "start_over"), ("yesterday", "unclear"), ("no, Ryan Carter", "name")],
+     ("start over", "start_over"), ("no, Ryan Carter", "name")],
 )  # fmt: skip
 def test_answers_to_an_offer(words, kind):
     call = sample().call()
     say(call, "Brian Carter")
     assert hear(call, words).understood == kind
+
+
+@pytest.mark.parametrize("words", ["yesterday", "guess", "less", "Jess", "left", "yes but wait"])
+def test_words_that_sound_like_yes_do_not_transfer(words):
+    call = sample().call()
+    say(call, "Brian Carter")
+    assert not hear(call, spoken(words, "rms")).done
 
 
 @pytest.mark.parametrize("seed", range(4))

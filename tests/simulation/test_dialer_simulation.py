@@ -63,6 +63,8 @@ def test_the_experiment_writes_its_figures_and_intervals(tmp_path):
     assert all(float(row["low"]) <= float(row["mean"]) <= float(row["high"]) for row in rows)
 
 
-def test_policy_show_draws_a_sure_callee_being_announced():
+def test_policy_show_follows_the_site_s_rules(monkeypatch):
+    monkeypatch.setenv("VOICEDIALER_RULES__EXPLICIT_YES", "true")
     rows = voicedialer("policy", "show").stdout.splitlines()
-    assert next(row for row in rows if "One take" in row).split()[-1] == "A"
+    assert next(row for row in rows if "One take" in row).split()[-1] == "C"
+    assert next(row for row in rows if "has agreed" in row).split()[-1] == "T"

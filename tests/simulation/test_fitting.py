@@ -24,9 +24,9 @@ def test_fitting_learns_how_far_a_recogniser_s_ranks_can_be_trusted(tmp_path):
         names = [callee.name, *(each.name for each in rng.sample(listings, 3))]
         calls.append({"target_id": callee.id, "attempts": [rng.sample(names, 4)]})
     file.write_text("".join(json.dumps(call) + "\n" for call in calls))
-    callers, old = read_lists(file, dialer.domain), load_calibration().of("external")
+    callers, old = read_lists(file, dialer.domain), load_calibration().of("ranked")
     new = calibrate(callers[:100], old)
-    assert new.name.share < 0.3 < old.name.share
+    assert abs(new.name.rank) < abs(old.name.rank)
     assert log_likelihood(callers[100:], new) > log_likelihood(callers[100:], old)
 
 

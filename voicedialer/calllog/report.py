@@ -8,6 +8,7 @@ from typing import Self
 
 from voicedialer.calllog.reader import LoggedCall, LoggedTurn
 from voicedialer.calllog.records import words_heard
+from voicedialer.calllog.settings import GUIDE
 from voicedialer.text import fold
 from voicedialer.turns import Turn
 
@@ -44,7 +45,8 @@ class Report:
     def of(cls, calls: Iterable[LoggedCall]) -> Self:
         report = cls()
         for call in calls:
-            report._count(call)
+            if call.summary.channel != GUIDE:
+                report._count(call)
         return report
 
     @property

@@ -10,6 +10,10 @@ from voicedialer.section import Section
 _SCHEMES = ("postgresql://", "postgres://", "postgresql+psycopg://", "sqlite:///")
 
 
+GUIDE = "guide"
+"""The channel of the TV guide's dialogs, which are logged but are no calls to report on."""
+
+
 class LogSettings(Section):
     enabled: bool = True
     folder: Path | None = None

@@ -111,8 +111,14 @@ class Call:
         phone = self.situation.phone if action == "transfer" else self._phone_said()
         number = listing.numbers[phone] if listing and phone else None
         words, mentions = self._words(number)
+        if action == "operator" and not self._line.operator:
+            action = "goodbye"
+        elif (
+            action in ("not_listed", "no_number") and self._line.operator and self._line.hands_over
+        ):
+            action, words = "operator", words.then(Words.of("operator"))
         return Turn(
-            action="goodbye" if action == "operator" and not self._line.operator else action,
+            action=action,
             prompt=words.shown,
             speech=words.spoken,
             done=action in ENDINGS,
@@ -128,7 +134,7 @@ class Call:
 
     def _phone_said(self) -> str | None:
         s = self.situation
-        return s.phone if self.action in OFFERS and s.phone_known else None
+        return s.phone if self.action in OFFERS and (s.phone_known or s.offer.phone) else None
 
     def _words(self, number: str | None) -> tuple[Words, tuple[str, ...]]:
         action, act, s = self.action, self._act, self.situation

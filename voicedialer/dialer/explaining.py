@@ -43,7 +43,7 @@ def _by_name(domain: Domain, said: str, row: int) -> list[str]:
     )
     nearest, column = divmod(int(table.argmin()), len(every))
     way, form, count = ways[nearest], list(every)[column], int(table.min())
-    found = [_WAYS[way.weight]] if way.weight else []
+    found = [_WAYS.get(way.weight, "surname first, and a nickname")] if way.weight else []
     if form not in own:
         found.append(f'the alias or pronunciation "{form}"')
     elif form != fold(listing.name):

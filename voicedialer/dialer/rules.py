@@ -11,13 +11,17 @@ SPLITTING = ("ask_location", "ask_department")
 QUESTIONS = (*NAMING, *SPLITTING, "ask_phone", *OFFERS)
 ENDINGS = ("transfer", "no_number", "not_listed", "operator", "goodbye")
 ACTIONS = (*QUESTIONS, *ENDINGS)
+GIVING_UP = ("not_listed", "operator")
 ABOUT_A_LISTING = ("ask_phone", *OFFERS, "transfer", "no_number")
 
 WORTH_OFFERING = 0.02
 LIKELY = 0.8
+WORTH_STAYING = 0.2
 SURE = 0.9
 SURE_OF_PHONE = 0.98
-WORTH_ASKING = 0.02
+WORTH_ASKING = 0.04
+PLACE_PREFERENCE = 1.1
+"""Callers know a colleague's place more often than the department, so it wins a near tie."""
 
 
 class Rule(NamedTuple):
@@ -31,7 +35,8 @@ def _can_split(s: Situation) -> bool:
 
 
 def _is_weaker(s: Situation, question: str, other: str) -> bool:
-    return s.gains[other] > s.gains[question] and not s.asked.get(other)
+    gains = s.gains | {"ask_location": PLACE_PREFERENCE * s.gains["ask_location"]}
+    return gains[other] > gains[question] and not s.asked.get(other)
 
 
 def _asked_enough(question: str) -> Callable[[Situation], object]:
@@ -72,9 +77,9 @@ BANS = (
          lambda s: s.interrupted),
     Rule("Another phone than the one asked for needs a yes", ("announce",),
          lambda s: s.lacks_wanted_phone),
-    Rule("Offer one listing three times at most", OFFERS, lambda s: s.offered >= 3),
-    Rule("The caller has agreed", (*NAMING, *SPLITTING, "not_listed"),
-         lambda s: s.consent and s.p >= SURE),
+    Rule("Offer one listing four times at most", OFFERS, lambda s: s.offered >= 4),
+    Rule("The name is clear", NAMING, lambda s: s.p_name >= SURE and s.offered < 2),
+    Rule("The callee is clear", SPLITTING, lambda s: s.p >= SURE),
     Rule("The caller has agreed", (*OFFERS, "ask_phone", "operator"),
          lambda s: s.consent and s.p >= SURE and (s.phone_agreed or len(s.phones) < 2)),
     Rule("The listing has a number", ("no_number",), lambda s: s.phones),
@@ -82,8 +87,8 @@ BANS = (
 
     Rule("There is no choice of phone", ("ask_phone",), lambda s: len(s.phones) < 2),
     Rule("The phone is known", ("ask_phone",), lambda s: s.p_phone >= SURE_OF_PHONE),
-    Rule("Ask the phone three times at most", ("ask_phone",),
-         lambda s: s.asked.get("ask_phone", 0) >= 3),
+    Rule("Ask the phone twice at most", ("ask_phone",),
+         lambda s: s.asked.get("ask_phone", 0) >= 2),
     Rule("The place would settle nothing", ("ask_location",),
          lambda s: s.gains["ask_location"] < WORTH_ASKING),
     Rule("The department would settle nothing", ("ask_department",),
@@ -95,8 +100,13 @@ BANS = (
     *(Rule("That has been asked enough", (q,), _asked_enough(q)) for q in (*SPLITTING, "spell")),
     Rule("The name has been tried enough", NAMING, lambda s: s.tries >= s.site.max_tries),
 
-    Rule("Try twice before giving up", ("not_listed", "operator"), lambda s: s.tries < 2),
+    Rule("Ask for the spelling before giving up", GIVING_UP,
+         lambda s: not (s.spellings or s.asked.get("spell")) and s.tries < s.site.max_tries),
+    Rule("A likely callee has not been offered", GIVING_UP,
+         lambda s: s.p >= WORTH_STAYING and not s.offered),
     Rule("The callee is probably listed", ("not_listed",), lambda s: s.p_unlisted < LIKELY),
+    Rule("Say so if the callee is not listed", ("operator",),
+         lambda s: s.p_unlisted >= LIKELY and s.takes + s.spellings),
     Rule("No name has been heard", ("not_listed",), lambda s: not s.takes + s.spellings),
     Rule("Only the caller cancels", ("goodbye",), lambda s: True),
 )

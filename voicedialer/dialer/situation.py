@@ -35,14 +35,18 @@ class Situation:
         self._weigh(state)
         self.phones = state.belief.callees.phones(self.row, mobiles=site.mobiles)
         self._choose_phone(state)
-        self.offer = Offer(
-            self.row, self.phone if len(self.phones) == 2 and self.phone_known else None
-        )
+        # If asking for the phone got nowhere, a yes or a no to one of them settles it.
+        names_phone = len(self.phones) == 2 and (self.phone_known or "ask_phone" in self.asked)
+        self.offer = Offer(self.row, self.phone if names_phone else None)
         offers = [
             s for s in state.steps if s.action in OFFERS and s.offer and s.offer.row == self.row
         ]
         self.offered = len(offers)
-        self.interrupted = any(step.kind not in ("yes", "no") for step in offers)
+        # A mumbled answer to a confirmation shows that the caller is there, and can object.
+        self.interrupted = any(
+            step.kind not in ("yes", "no") and (step.action, step.kind) != ("confirm", "unclear")
+            for step in offers
+        )
         self.consent = state.consent in (Offer(self.row, None), Offer(self.row, self.phone))
         self.phone_agreed = state.consent == Offer(self.row, self.phone)
 

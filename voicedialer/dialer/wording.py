@@ -23,6 +23,8 @@ class Line:
     reads_numbers: bool = True
     operator: bool = True
     greeting: str | None = None
+    hands_over: bool = False
+    """Whether a caller who can't be connected goes to the operator, and is not hung up on."""
 
 
 class Words(NamedTuple):

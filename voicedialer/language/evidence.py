@@ -35,7 +35,8 @@ NICKNAME = -2.5
 FORMAL_NAME = -3.5
 SURNAME_FIRST = -3.0
 AMONG_OTHER_WORDS = -2.0
-_GUESSED = (NICKNAME, SURNAME_FIRST, AMONG_OTHER_WORDS)
+_GUESSED = {NICKNAME: 6, SURNAME_FIRST: 2, AMONG_OTHER_WORDS: 4}
+"""How many ways of each kind have their near misses looked for."""
 
 SEARCHED = 3
 """So many hypotheses have their near misses looked for. All are looked up exactly."""
@@ -84,17 +85,23 @@ class Comparison:
 _nicknames = cache(NickNamer)
 
 
-def other_ways(said: Said) -> Iterator[Said]:
-    """The names that a caller who said this may have meant."""
+def _renamed(said: Said) -> Iterator[Said]:
     given, _, surname = said.text.partition(" ")
     for names, weight in (
         (_nicknames().canonicals_of(given), NICKNAME),
         (_nicknames().nicknames_of(given), FORMAL_NAME),
     ):
-        yield from (Said(f"{name} {surname}".strip(), said.share, weight) for name in sorted(names))
+        texts = (f"{name} {surname}".strip() for name in sorted(names))
+        yield from (Said(text, said.share, said.weight + weight) for text in texts)
+
+
+def other_ways(said: Said) -> Iterator[Said]:
+    """The names that a caller who said this may have meant."""
+    yield from _renamed(said)
     words = said.text.split()
     for cut in range(1, min(len(words), 5)):
-        yield Said(" ".join(words[cut:] + words[:cut]), said.share, SURNAME_FIRST)
+        yield (turned := Said(" ".join(words[cut:] + words[:cut]), said.share, SURNAME_FIRST))
+        yield from _renamed(turned)
     if len(words) > 2:
         yield from (Said(" ".join(pair), said.share, AMONG_OTHER_WORDS) for pair in pairwise(words))
 
@@ -105,7 +112,7 @@ def _searched(names: Names, heard: Sequence[Said], *, spelt: bool) -> list[Said]
     if spelt or (" " in heard[0].text and names.find(heard[0].text) is not None):
         return [heard[0], *unlisted]
     ways = list(other_ways(heard[0]))
-    likeliest = (islice((way for way in ways if way.weight == w), SEARCHED) for w in _GUESSED)
+    likeliest = (islice((way for way in ways if way.weight == w), n) for w, n in _GUESSED.items())
     return [heard[0], *unlisted, *chain(*likeliest)]
 
 

@@ -1,10 +1,12 @@
 """What the recogniser should listen for after each of the dialer's questions."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal
 
 from voicedialer.language.evidence import Said, other_ways
+from voicedialer.language.spelling import alphabet
 from voicedialer.language.understanding import Understanding
 from voicedialer.language.wordlists import wordlists
 from voicedialer.listening import Listening, Pattern, Phrases, Slot
@@ -79,10 +81,12 @@ class Expecting:
         preposition = Slot(Phrases(sorted(lists.prepositions)), optional=True)
         extension = Slot(Phrases(sorted(lists.extension)), optional=True)
         commands = Phrases(sorted(lists.commands.keys() - lists.answers.keys()))
+        code_word = Slot(Phrases(sorted(alphabet().codes)))
         shapes = [
             ("name", (leads, Slot(names.full_names), tails)),
             ("one name", (leads, Slot(names.single_names), closers)),
             ("spelling", (Slot(names.spelt_names),)),
+            ("spelling", (code_word, code_word, replace(code_word, repeats=True))),
             ("extension", (extension, Slot(Phrases(sorted(lists.digits)), repeats=True), closers)),
             ("answer", (Slot(Phrases(sorted(lists.answers))), closers)),
             ("command", (leads, Slot(commands), closers)),

@@ -19,7 +19,7 @@ class _Alphabet:
         )
 
 
-_alphabet = cache(_Alphabet)
+alphabet = cache(_Alphabet)
 
 
 def spellings(text: str, *, asked: bool) -> tuple[str, ...]:
@@ -28,21 +28,21 @@ def spellings(text: str, *, asked: bool) -> tuple[str, ...]:
     Other recognisers run letters together ("sar a h ni c h olls"), so a word may be a letter's
     name or letters themselves, and both readings are given.
     """
-    alphabet = _alphabet()
+    table = alphabet()
     # The example is a longer sound than the letter, so it is the one to trust.
-    text, examples = alphabet.example.subn(r"\2", text)
-    text = alphabet.pairs.sub(lambda pair: (alphabet.names | alphabet.codes)[pair[0]], text)
+    text, examples = table.example.subn(r"\2", text)
+    text = table.pairs.sub(lambda pair: (table.names | table.codes)[pair[0]], text)
     text = re.sub(r"\bdouble (\w)\b", r"\1 \1", text)
-    words = [word for word in text.split() if word not in alphabet.ignored]
+    words = [word for word in text.split() if word not in table.ignored]
     letters = sum(len(word) == 1 and word.isalpha() for word in words)
-    known = letters + sum(word in alphabet.codes or word in alphabet.names for word in words)
+    known = letters + sum(word in table.codes or word in table.names for word in words)
     short = sum(len(word) <= 3 for word in words)
     all_known = known == len(words) and (known >= 3 or letters == 2 or (asked and known == 2))
     mostly_short = len(words) >= (3 if asked else 4) and short >= 0.6 * len(words)
     if not (all_known or examples or letters >= 3 or (mostly_short and (letters or asked))):
         return ()
-    literal = [alphabet.codes.get(word, word) for word in words]
-    named = [alphabet.names.get(word, word) for word in literal]
+    literal = [table.codes.get(word, word) for word in words]
+    named = [table.names.get(word, word) for word in literal]
     readings = [named, literal]
     if len(named[0]) > 3:  # "Smith, s m i t h"
         readings.append([word for word in named if len(word) == 1])

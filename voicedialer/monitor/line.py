@@ -34,6 +34,8 @@ class Service:
 
     new_dialog: Callable[[], Dialog]
     recognizer: Callable[[], Recognizer]
+    channel: str = "screen"
+    """What its calls are listed as in the log."""
     about: Callable[[], str] = str
     """A few words for the top of the screen, such as "39 listings"."""
     prompts: Callable[[], Sequence[str]] = tuple
@@ -150,7 +152,7 @@ class Line:
                 self._voice = load_voice(self._speech)
             except VoiceDialerError as error:
                 self.tell(f"{error}; prompts are printed only")
-        record = self._record = self._log.begin("screen")
+        record = self._record = self._log.begin(self._service.channel)
         self.turns, self.conclusion = (), None
         self._conversation = Conversation(
             self._service.new_dialog(),

@@ -56,7 +56,7 @@ def _from_data(dialer: Dialer, data: Path, out: Path) -> Calibration:
     callers = [] if data.is_dir() else labelled.read_lists(data, domain)
     if (count := len(recorded) + len(callers)) < FEWEST_TAKES:
         raise VoiceDialerError(f"{data} has {count} callers; at least {FEWEST_TAKES} are needed")
-    source = dialer.settings.speech.engine if recorded else "external"
+    source = dialer.settings.speech.engine if recorded else "ranked"
     if recorded:
         callers = labelled.recognise(domain, recorded, dialer.recognizer)
         error_model(callers, command_line()).write(out / "error-model.json")

@@ -13,6 +13,7 @@ import typer
 from typer import Argument, Option
 from tzlocal import get_localzone
 
+from voicedialer.calllog.settings import GUIDE
 from voicedialer.cli import options
 from voicedialer.dialog import Dialog
 from voicedialer.errors import VoiceDialerError
@@ -74,7 +75,11 @@ def guide(
 
         new_call, about = load(tell)
         yield Service(
-            new_dialog=new_call, recognizer=recognizer, about=lambda: about, prompts=PROMPTS.fixed
+            new_dialog=new_call,
+            recognizer=recognizer,
+            channel=GUIDE,
+            about=lambda: about,
+            prompts=PROMPTS.fixed,
         )
 
     if not (json or recordings) and sys.stdin.isatty() and sys.stdout.isatty():

@@ -17,10 +17,10 @@ from voicedialer.channels.sip.call import Desk
 from voicedialer.channels.sip.service import serve as answer_calls
 from voicedialer.channels.sip.service import trusted_hosts
 from voicedialer.cli import options
+from voicedialer.cli.opening import dialer_settings
 from voicedialer.directory.listings import Directory
 from voicedialer.directory.watch import watching
 from voicedialer.errors import VoiceDialerError
-from voicedialer.settings import load_settings
 from voicedialer.speech.voices import load_voice
 
 SWITCH_SECONDS = 0.0002
@@ -56,8 +56,8 @@ def serve(
     settings: options.SettingsFile = None,
 ) -> None:
     """Answer calls over SIP, and transfer each to the person asked for."""
-    chosen = load_settings(
-        settings,
+    chosen = dialer_settings(
+        *(settings, directory, manager, policy, engine, model),
         sip={
             "listen": listen,
             "pbx": pbx,
@@ -65,9 +65,6 @@ def serve(
             "max_calls": max_calls,
             "metrics": metrics,
         },
-        directory={"sources": directory},
-        dialer={"manager": manager, "policy": policy},
-        speech={"engine": engine, "model": model},
     )
     trusted = trusted_hosts(chosen.sip)
     _log_to_standard_error()
@@ -94,7 +91,7 @@ def serve(
             settings=chosen.sip,
             region=chosen.directory.region,
             new_call=lambda operator, greeting: dialer.call(
-                reads_numbers=False, operator=operator, greeting=greeting
+                reads_numbers=False, operator=operator, greeting=greeting, hands_over=True
             ),
             recognizer=dialer.recognizer,
             voice=voice,

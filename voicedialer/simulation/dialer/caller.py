@@ -12,7 +12,7 @@ from voicedialer.simulation.dialer.people import Person
 
 Outcome = Literal["completed", "wrong_transfer", "failed"]
 
-SILENCE, CANCEL = Act("silence"), Act("cancel")
+SILENCE, UNCLEAR, CANCEL = Act("silence"), Act("unclear"), Act("cancel")
 
 
 @dataclass(frozen=True)
@@ -29,11 +29,13 @@ class Habits:
     """Lets a wrong announcement pass."""
     careless: float = 0.003
     """Says yes to a wrong confirmation."""
+    mumbles: float = 0.04
+    """Has a yes that is not understood, all through the call. Synthetic voices never do."""
     patience: tuple[int, int] = (9, 16)
     """The caller gives up after a number of turns in this range."""
 
 
-SCRIPTED = Habits(0, 0, 0, 0, 0, 0, (12, 12))
+SCRIPTED = Habits(0, 0, 0, 0, 0, 0, patience=(12, 12))
 """A caller who plays recordings and does nothing else."""
 
 
@@ -42,6 +44,7 @@ class Caller:
         """`other` is the person whose callee a slip of the tongue would name."""
         self._person, self._other, self._habits, self._rng = person, other, habits, rng
         self._patience = rng.randint(*habits.patience)
+        self._yes = UNCLEAR if self._does(habits.mumbles) else person.says("yes")
         self._takes = 0
 
     def answer(self, call: Call) -> Act:
@@ -53,7 +56,7 @@ class Caller:
         if action in OFFERS:
             slips = self._does(habits.inattentive if action == "announce" else habits.careless)
             if slips or self._agrees(call):
-                return SILENCE if action == "announce" else person.says("yes")
+                return SILENCE if action == "announce" else self._yes
             return self._name("no {}") if self._does(habits.corrects) else person.says("no")
         if action != "ask_name":
             return person.says(EXPECTED[action])

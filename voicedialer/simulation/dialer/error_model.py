@@ -40,13 +40,13 @@ class Exemplar(Section):
     channel: str
     listed: bool
     shapes: dict[str, tuple[Shape, ...]]
-    """By what the caller was saying: name, spelling, location, department or phone."""
+    """By what the caller was saying: name, spelling, location or department."""
 
 
 class ErrorModel(Stored):
     exemplars: tuple[Exemplar, ...]
     answers: dict[str, tuple[Shape, ...]]
-    """For yes and no."""
+    """For yes, no and the phone, from any caller."""
 
 
 def load_error_model(path: Path | None = None) -> ErrorModel:

@@ -71,7 +71,9 @@ class Person:
         if not right:
             return [Heard.typed("I don't know")]
         if self._exemplar and kind in self._errors.answers:
-            return cast([rng.choice(self._errors.answers[kind])], right, (), rng)
+            return cast(
+                [rng.choice(self._errors.answers[kind])], right, self._rivals(kind, rng), rng
+            )
         shapes = self._exemplar.shapes.get(kind) if self._exemplar else None
         return cast(shapes, right, self._rivals(kind, rng), rng) if shapes else [Heard.typed(right)]
 
@@ -82,8 +84,8 @@ class Person:
         elif kind == "spelling":
             forms = names.matcher.near(right.replace(" ", ""), RIVALS)
             near = [" ".join(names.texts[form]) for form in forms if " " not in names.texts[form]]
-        elif kind == "phone":
-            near = list(PHONES)
+        elif kind in ("phone", "yes", "no"):
+            near = list(PHONES) * (kind == "phone")
         else:
             rows = (rng.randrange(len(self.domain.directory)) for _ in range(RIVALS))
             near = [self.domain.answer(row, QUESTIONS[kind]) for row in rows]

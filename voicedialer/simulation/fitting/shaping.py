@@ -8,6 +8,7 @@ from voicedialer.simulation.fitting.labelled import QUESTIONS, Labelled
 from voicedialer.stored import FORMAT
 
 LONGEST = 8
+POOLED = ("yes", "no", "phone")
 _FIXED = ("yes", "no", "unclear", "repeat", "help", "start_over", "cancel", "operator", "unknown")
 
 
@@ -43,13 +44,13 @@ def error_model(callers: Sequence[Labelled], command: str) -> ErrorModel:
         Exemplar(
             channel=caller.channel,
             listed=caller.row is not None,
-            shapes={kind: _shapes(caller, kind) for kind in QUESTIONS if kind in caller.lists},
+            shapes={kind: _shapes(caller, kind) for kind in caller.lists if kind not in POOLED},
         )
         for caller in usable
     ]
     answers = {
         kind: tuple(dict.fromkeys(s for c in usable if kind in c.lists for s in _shapes(c, kind)))
-        for kind in ("yes", "no")
+        for kind in POOLED
     }
     answers = {kind: shapes for kind, shapes in answers.items() if shapes}
     return ErrorModel(format=FORMAT, command=command, exemplars=tuple(exemplars), answers=answers)
