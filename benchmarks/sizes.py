@@ -135,10 +135,11 @@ def main():
         large = write_set(Path(scratch, "large"), source, listings)
         huge = write_set(Path(scratch, "huge"), source, enlarged(listings, random.Random(1)))
         print_table([timings(folder, shared, takes) for folder in (tiny[0], large, huge)])
-        print_table([
-            {"Listings": f"{size:,}"} | pooled([whole_calls("hybrid", shared, "--set", s) for s in sets])
+        calls = {
+            size: pooled([whole_calls("hybrid", shared, "--set", folder) for folder in sets])
             for size, sets in ((TINY, tiny), (HUGE, [huge]))
-        ])  # fmt: skip
+        }
+        print_table([{"Listings": f"{size:,}"} | result for size, result in calls.items()])
 
 
 if __name__ == "__main__":

@@ -45,6 +45,9 @@ class Slot:
     phrases: Phrases
     optional: bool = False
     repeats: bool = False
+    padding: float = 0.0
+    """What each phrase costs in the search, though not in the score. Words such as "well" and "so"
+    fit anywhere, and would crowd out the names."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,3 +67,5 @@ class Listening:
     """Phrases that earlier turns made likely. They are scored even if the search misses them."""
     similar: Callable[[Sequence[str]], Sequence[str]] | None = None
     """Given the best transcripts, more phrases that are worth scoring."""
+    breadth: int = 36
+    """How many transcripts that fit are worth following at once."""

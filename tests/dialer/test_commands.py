@@ -28,7 +28,8 @@ def test_each_kind_of_line_gets_one_turn(tmp_path):
     scored = [{"text": "ryan carter", "score": -9}, {"text": "brian carter", "score": -1}]
     turns = chat(
         {"nbest": scored}, {"keys": "2"}, {"new_call": True},
-        {"audio": str(record("Susan Clark", tmp_path / "a.wav"))}, {"text": "yes"}, {"silence": True},
+        {"audio": str(record("Susan Clark", tmp_path / "a.wav"))}, {"text": "yes"},
+        {"silence": True},
     )  # fmt: skip
     assert turns[0]["understood"] is None
     assert turns[1]["belief"][0]["name"] == "Brian Carter"

@@ -7,6 +7,11 @@ from voicedialer.guide.understanding import commands
 from voicedialer.guide.vocabulary import Vocabulary
 from voicedialer.listening import Listening, Pattern, Phrases, Slot
 
+BREADTH = 4
+"""Titles are common words, which the model hears well, so a narrow search finds them."""
+TYPICAL_NAME = -12.0
+"""Of a title, a channel or an actor: see Phrases.typical."""
+
 
 def listenings(catalogue: Catalogue, vocabulary: Vocabulary) -> tuple[Listening, Listening]:
     """For a request, and for the answer to a yes or no question."""
@@ -20,8 +25,7 @@ def listenings(catalogue: Catalogue, vocabulary: Vocabulary) -> tuple[Listening,
     everyday = Phrases.of([*forms["everyday"], *forms["genre"], *channels, *clock])
     titles = set(map(unlabelled, catalogue.by_title))
     spellings = [*forms["title"], *titles, *map(written, titles)]
-    # No `typical` score: within a sentence, the model's taste cannot be told from its grammar.
-    names = Phrases.of([*spellings, *forms["actor"]])
+    names = Phrases.of([*spellings, *forms["actor"], *channels], TYPICAL_NAME)
     around = Slot(everyday, optional=True, repeats=True)
     command = Slot(Phrases.of(commands()))
     patterns = (
@@ -30,4 +34,5 @@ def listenings(catalogue: Catalogue, vocabulary: Vocabulary) -> tuple[Listening,
         Pattern((around, Slot(names), around)),
     )
     corrections = (Pattern((command, around)), Pattern((command, around, Slot(names), around)))
-    return Listening(patterns), Listening(patterns + corrections, answer="short")
+    request = Listening(patterns, breadth=BREADTH)
+    return request, Listening(patterns + corrections, answer="short", breadth=BREADTH)

@@ -28,6 +28,7 @@ WEIGHTS: dict[str, dict[str, float]] = {
 nats. "topic" is a place or a department that was not asked for."""
 
 SIMILAR = 5
+PADDING = 2.5
 _ANSWERS: dict[str, Literal["short", "open", "letters"]] = {
     "spell": "letters",
     "ask_phone": "short",
@@ -37,7 +38,7 @@ _ALWAYS_SCORED = {"confirm": ("yes", "no"), "ask_phone": ("office", "mobile")}
 
 
 def _any(phrases: set[str]) -> Slot:
-    return Slot(Phrases(sorted(phrases)), optional=True, repeats=True)
+    return Slot(Phrases(sorted(phrases)), optional=True, repeats=True, padding=PADDING)
 
 
 class Expecting:
@@ -78,7 +79,7 @@ class Expecting:
         leads, closers = _any(lists.leads | no), _any(lists.closers)
         details = {*places.phrases.texts, *departments.phrases.texts}
         tails = _any(lists.closers | lists.prepositions | set(lists.phones) | details)
-        preposition = Slot(Phrases(sorted(lists.prepositions)), optional=True)
+        preposition = Slot(Phrases(sorted(lists.prepositions)), optional=True, padding=PADDING)
         extension = Slot(Phrases(sorted(lists.extension)), optional=True)
         commands = Phrases(sorted(lists.commands.keys() - lists.answers.keys()))
         code_word = Slot(Phrases(sorted(alphabet().codes)))

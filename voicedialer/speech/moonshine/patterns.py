@@ -12,8 +12,6 @@ TASTE_A_LETTER = -1.1
 """A guess at that taste, for the search, which can't wait to ask the model."""
 LOWEST_GUESS = -1.0
 """The model already finds a rare beginning unlikely, so its rarity is not counted in full again."""
-PADDING = -2.5
-"""For each optional phrase, in the search alone: "well" and "so um" fit anywhere, and crowd it."""
 MOST_SEQUELS = 60
 
 
@@ -70,7 +68,7 @@ class Follower:
                     continue
                 if phrases.typical is not None:
                     bonus += _guess(len(said), math.log(count / len(phrases.texts)))
-                bonus += PADDING * place.pattern.slots[place.slot].optional
+                bonus -= place.pattern.slots[place.slot].padding
             elif not text.endswith(" "):
                 continue
             best = bonus if best is None else max(best, bonus)
@@ -110,7 +108,7 @@ class Follower:
         if slot.phrases.begin_with(said + " "):
             yield place
         if said in slot.phrases:
-            spans, bonus = place.spans, place.bonus + PADDING * slot.optional
+            spans, bonus = place.spans, place.bonus - slot.padding
             if slot.phrases.typical is not None:
                 spans = (*spans, Span(place.start, len(words), slot.phrases.typical))
                 bonus += _guess(len(said), slot.phrases.typical)

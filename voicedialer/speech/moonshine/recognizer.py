@@ -40,7 +40,7 @@ class MoonshineRecognizer:
         tree = self._model.hearing(np.pad(audio * np.float32(PEAK / peak), PADDING))
         follower = Follower(listening.patterns)
         longest = min(6 + round(TOKENS_A_SECOND * len(audio) / RATE), MOST_TOKENS)
-        found = Search(self._model, tree, follower).run(longest)
+        found = Search(self._model, tree, follower, listening.breadth).run(longest)
         paths = sorted(found.values(), reverse=True)
         more = list(listening.leaders)
         if listening.similar and not (paths[0].score > SURE and follower.readings(paths[0].text)):

@@ -13,7 +13,7 @@ from voicedialer.speech.moonshine.model import Model, Scores, Tokens, Tree
 from voicedialer.speech.moonshine.patterns import Follower
 from voicedialer.speech.moonshine.shape import END
 
-FITTING_WIDTH, FREE_WIDTH = 36, 2
+FREE_WIDTH = 2
 # All in nats.
 MOST_RISE = 2.0
 """How much one token can add to a path's outlook, as a rule."""
@@ -46,8 +46,8 @@ def _likeliest(row: Scores, count: int, lowest: float) -> list[int]:
 
 
 class Search:
-    def __init__(self, model: Model, tree: Tree, follower: Follower) -> None:
-        self._model, self._tree, self._follower = model, tree, follower
+    def __init__(self, model: Model, tree: Tree, follower: Follower, breadth: int) -> None:
+        self._model, self._tree, self._follower, self._breadth = model, tree, follower, breadth
         self._scores: dict[str, float] = {}
         self._finished: dict[str, Path] = {}
         self._bar = -np.inf
@@ -83,7 +83,7 @@ class Search:
                     children[text] = Path(score + outlook, score, (*path.tokens, token), text)
                     heapq.heappush(kept, score + outlook)
                     lowest = max(lowest, score + outlook - BEAM_MARGIN)
-                    if len(kept) > FITTING_WIDTH:
+                    if len(kept) > self._breadth:
                         lowest = max(lowest, heapq.heappop(kept))
         return sorted((path for path in children.values() if path.promise >= lowest), reverse=True)
 
