@@ -99,6 +99,7 @@ def main() -> None:
     cli.add_argument("--seed", type=int, default=1)
     cli.add_argument("--resume", type=Path, help="an adapter to go on from")
     cli.add_argument("--bfloat16", action="store_true", help="faster on a CPU that has it")
+    cli.add_argument("--strength", type=float, default=1, help="the share of the change to keep")
     args = cli.parse_args()
     torch.manual_seed(args.seed)
     torch.set_flush_denormal(True)  # Sharp attention makes many, and they are slow.
@@ -126,7 +127,13 @@ def main() -> None:
             print(
                 f"step {step}: {np.mean(losses[-50:]):.2f} nats a line, {seconds:.0f} s", flush=True
             )
-            np.savez(args.out, **{k: v.detach().half().numpy() for k, v in network.changes.items()})
+            scales = {
+                name: args.strength if name.endswith(":up") else 1 for name in network.changes
+            }
+            kept = {
+                name: change.detach() * scales[name] for name, change in network.changes.items()
+            }
+            np.savez(args.out, **{name: change.half().numpy() for name, change in kept.items()})
 
 
 if __name__ == "__main__":

@@ -36,6 +36,8 @@ class Weights(Section):
 
 
 class SourceCalibration(Section):
+    command: str = ""
+    """Empty if the numbers were set and not fitted."""
     name: Weights
     spelling: Weights
     kept: float = Field(ge=0, le=1)

@@ -22,10 +22,10 @@ WEIGHTS: dict[str, dict[str, float]] = {
     "ask_location": _CLOSED | {"phone": -2, "place": 2},
     "ask_department": _CLOSED | {"phone": -2, "department": 2},
     "ask_phone": _CLOSED | {"phone": 4},
-    "confirm": _CLOSED | {"phone": 0, "answer": 3},
+    "confirm": _CLOSED | {"phone": -1, "answer": 1.5, "yes": 3.5, "no": 5},
 }
 """For each question: how much likelier each kind of answer is than in the model's training, in
-nats. "topic" is a place or a department that was not asked for."""
+nats. "answer" is any way to say yes or no, and "topic" is any kind that is not named."""
 
 SIMILAR = 5
 PADDING = 2.5
@@ -90,6 +90,7 @@ class Expecting:
             ("spelling", (code_word, code_word, replace(code_word, repeats=True))),
             ("extension", (extension, Slot(Phrases(sorted(lists.digits)), repeats=True), closers)),
             ("answer", (Slot(Phrases(sorted(lists.answers))), closers)),
+            *((word, (Slot(Phrases([word])),)) for word in ("yes", "no")),
             ("command", (leads, Slot(commands), closers)),
             ("phone", (leads, Slot(Phrases(sorted(lists.phones))), closers)),
             ("place", (leads, preposition, Slot(places.phrases), closers)),

@@ -61,7 +61,7 @@ def _from_data(dialer: Dialer, data: Path, out: Path) -> Calibration:
         callers = labelled.recognise(domain, recorded, dialer.recognizer)
         error_model(callers, command_line()).write(out / "error-model.json")
         print(f"Wrote {out / 'error-model.json'}. To use it: voicedialer train --error-model FILE")
-    fitted = calibrate(callers, old.of(source))
+    fitted = calibrate(callers, old.of(source)).model_copy(update={"command": command_line()})
     return old.model_copy(update={"sources": old.sources | {source: fitted}})
 
 

@@ -22,9 +22,9 @@ from voicedialer.simulation.dialer.people import people
 
 SIZES = {50_000: 0.75, 2_000: 0.125, 30: 0.125}
 """The made-up directories that the shipped policies are trained on, and their shares of callers."""
-UNLISTED = 0.1
+UNLISTED = 0.12
 TYPING = 0.08
-DIALOGS_A_PERSON = 16
+DIALOGS_A_PERSON = 25
 EXPLORATION = (1.0, 0.3, 0.2, 0.2)
 """The chance of a random action in each round. The network is refitted to all rounds after each."""
 DIALOGS_A_SWEEP = 600

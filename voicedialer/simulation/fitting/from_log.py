@@ -49,6 +49,7 @@ def _fitted(callers: Sequence[Labelled], domain: Domain, source: Source) -> Cali
     old, ids = domain.calibration, domain.directory.columns["id"]
     calls = Counter(ids[caller.row] for caller in callers if caller.row is not None)
     new = calibrate(_from(callers, source, domain), old.of(source))
+    new = new.model_copy(update={"command": "voicedialer fit"})
     return old.model_copy(update={"sources": old.sources | {source: new}, "calls": dict(calls)})
 
 
