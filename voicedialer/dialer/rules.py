@@ -18,6 +18,7 @@ WORTH_OFFERING = 0.02
 LIKELY = 0.8
 WORTH_STAYING = 0.2
 SURE = 0.9
+CERTAIN = 0.97
 SURE_OF_PHONE = 0.98
 WORTH_ASKING = 0.04
 PLACE_PREFERENCE = 1.1
@@ -117,6 +118,10 @@ def _demand(s: Situation) -> Rule | None:
     return next((rule for rule in DEMANDS if rule.applies(s)), None)
 
 
+def _sooner_than_confirming(s: Situation) -> str:
+    return "no_number" if not s.phones else "announce" if s.phone_known else "ask_phone"
+
+
 def ruled_out(s: Situation) -> dict[str, str]:
     """Each action that is not allowed, with the first rule that says so. One is always left."""
     if demand := _demand(s):
@@ -126,6 +131,8 @@ def ruled_out(s: Situation) -> dict[str, str]:
         if applies(s):
             for action in actions:
                 banned.setdefault(action, text)
+    if s.p >= CERTAIN and s.kind not in ("repeat", "help") and _sooner_than_confirming(s) not in banned:
+        banned.setdefault("confirm", "A callee this certain needs no yes")
     again = "confirm" if s.last == "announce" else s.last
     if s.kind in ("repeat", "help") and again not in banned:
         return {
