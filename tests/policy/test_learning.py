@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from voicedialer.policy import estimation, fitted_q
+from voicedialer.policy import estimation, regression
 from voicedialer.policy.interface import Experience
 
 ACTIONS = ("ask", "guess")
@@ -17,18 +17,23 @@ def random_play(dialogs):
             p = 1.0
         rows.append((p, 1, 20 if rng.random() < p else -20, True))
     p, taken, rewards, ends = map(np.array, zip(*rows, strict=True))
-    return Experience(("p",), ACTIONS, p[:, None], np.ones((len(p), 2), bool), taken, rewards, ends)
+    return Experience(("p",), ACTIONS, p[:, None], taken, rewards, ends)
 
 
-@pytest.mark.parametrize(
-    "learn",
-    [
-        lambda experience: estimation.estimate(experience, ("p",)),
-        lambda experience: fitted_q.fit(experience, 8, np.random.default_rng(0)),
-    ],
-)
+def from_random_play(dialogs):
+    return estimation.estimate(random_play(dialogs), ("p",))
+
+
+def from_rollouts(dialogs):
+    rng = np.random.default_rng(0)
+    p = rng.uniform(0.5, 1.1, dialogs).clip(max=1)
+    returns = np.stack([np.full(dialogs, 19), np.where(rng.random(dialogs) < p, 20, -20)], axis=1)
+    return regression.fit(("p",), ACTIONS, p[:, None], returns.astype(float), rng)
+
+
+@pytest.mark.parametrize("learn", [from_random_play, from_rollouts])
 def test_the_values_are_the_true_ones(learn):
-    policy = learn(random_play(30_000))
+    policy = learn(30_000)
     assert policy.values({"p": 0.75}, ACTIONS) == pytest.approx({"ask": 19, "guess": 10}, abs=2)
     sure = policy.values({"p": 1.0}, ACTIONS)
     assert 19 < sure["guess"] < 21

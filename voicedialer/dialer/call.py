@@ -59,7 +59,12 @@ class Call:
         self._ruled_out = self._manager.controller(self.situation)
         allowed = [action for action in ACTIONS if action not in self._ruled_out]
         self.values = self._manager.policy.values(self.features, allowed)
-        self.action: str = max(self.values, key=self.values.__getitem__)
+        self.choose(max(self.values, key=self.values.__getitem__))
+
+    def choose(self, action: str) -> None:
+        """Take this one of the allowed actions. Training tries each in place of the policy's."""
+        assert action in self.values
+        self.action = action
         self.offer: Offer | None = None
         if self.action in ABOUT_A_LISTING:
             offer = self.situation.offer

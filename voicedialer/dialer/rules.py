@@ -131,7 +131,11 @@ def ruled_out(s: Situation) -> dict[str, str]:
         if applies(s):
             for action in actions:
                 banned.setdefault(action, text)
-    if s.p >= CERTAIN and s.kind not in ("repeat", "help") and _sooner_than_confirming(s) not in banned:
+    if (
+        s.p >= CERTAIN
+        and s.kind not in ("repeat", "help")
+        and _sooner_than_confirming(s) not in banned
+    ):
         banned.setdefault("confirm", "A callee this certain needs no yes")
     again = "confirm" if s.last == "announce" else s.last
     if s.kind in ("repeat", "help") and again not in banned:

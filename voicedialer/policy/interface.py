@@ -22,7 +22,6 @@ class Experience:
     features: tuple[str, ...]
     actions: tuple[str, ...]
     states: Floats
-    allowed: NDArray[np.bool_]
     taken: NDArray[np.intp]
     rewards: Floats
     ends: NDArray[np.bool_]
@@ -30,12 +29,5 @@ class Experience:
 
     def first(self, dialogs: int) -> "Experience":
         rows = int(np.flatnonzero(self.ends)[dialogs - 1]) + 1
-        return Experience(self.features, self.actions, *(array[:rows] for array in self._arrays))
-
-    def __add__(self, more: "Experience") -> "Experience":
-        pairs = zip(self._arrays, more._arrays, strict=True)
-        return Experience(self.features, self.actions, *map(np.concatenate, pairs))
-
-    @property
-    def _arrays(self) -> tuple[np.ndarray, ...]:
-        return self.states, self.allowed, self.taken, self.rewards, self.ends
+        parts = (self.states[:rows], self.taken[:rows], self.rewards[:rows], self.ends[:rows])
+        return Experience(self.features, self.actions, *parts)

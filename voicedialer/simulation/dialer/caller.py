@@ -40,29 +40,41 @@ SCRIPTED = Habits(0, 0, 0, 0, 0, 0, patience=(12, 12))
 
 
 class Caller:
-    def __init__(self, person: Person, other: Person, habits: Habits, rng: random.Random) -> None:
+    """An answer depends only on the call so far, so a caller can be tried on forks of one call."""
+
+    def __init__(self, person: Person, other: Person, habits: Habits, seed: int) -> None:
         """`other` is the person whose callee a slip of the tongue would name."""
-        self._person, self._other, self._habits, self._rng = person, other, habits, rng
+        self._person, self._other, self._habits = person, other, habits
+        rng = random.Random(seed)
         self._patience = rng.randint(*habits.patience)
-        self._yes = UNCLEAR if self._does(habits.mumbles) else person.says("yes")
-        self._takes = 0
+        self._mumbles, self._misspeaks = (
+            rng.random() < p for p in (habits.mumbles, habits.misspeaks)
+        )
+        self._luck = [(rng.random(), rng.random(), rng.random()) for _ in range(self._patience)]
 
     def answer(self, call: Call) -> Act:
-        person, habits, action = self._person, self._habits, call.action
-        if call.state.turns >= self._patience:
+        person, habits, action, turns = self._person, self._habits, call.action, call.state.turns
+        if turns >= self._patience:
             return CANCEL
-        if action != "announce" and self._does(habits.silent):
+        silence, attention, helpfulness = self._luck[turns]
+        if action != "announce" and silence < habits.silent:
             return SILENCE
         if action in OFFERS:
-            slips = self._does(habits.inattentive if action == "announce" else habits.careless)
-            if slips or self._agrees(call):
-                return SILENCE if action == "announce" else self._yes
-            return self._name("no {}") if self._does(habits.corrects) else person.says("no")
+            slip = habits.inattentive if action == "announce" else habits.careless
+            if attention < slip or self._agrees(call):
+                return (
+                    SILENCE
+                    if action == "announce"
+                    else UNCLEAR
+                    if self._mumbles
+                    else person.says("yes")
+                )
+            return self._name(call, "no {}") if helpfulness < habits.corrects else person.says("no")
         if action != "ask_name":
             return person.says(EXPECTED[action])
-        if not call.state.turns and self._does(habits.misspeaks):
+        if self._misspeaks and not turns:
             return self._other.says("name")
-        return self._name("{} in {place}" if self._does(habits.volunteers_place) else "{}")
+        return self._name(call, "{} in {place}" if helpfulness < habits.volunteers_place else "{}")
 
     def outcome(self, call: Call) -> Outcome:
         person = self._person
@@ -86,12 +98,12 @@ class Caller:
             and callees.name[s.row] == callees.name[self._person.row]
         )
 
-    def _does(self, chance: float) -> bool:
-        return self._rng.random() < chance
-
-    def _name(self, around: str) -> Act:
-        self._takes += 1
-        return self._person.says("name", self._takes - 1, around)
+    def _name(self, call: Call, around: str) -> Act:
+        steps = call.state.steps
+        takes = sum(
+            s.kind == "name" or (s.action == "ask_name" and s.kind != "silence") for s in steps
+        )
+        return self._person.says("name", takes, around)
 
     def _agrees(self, call: Call) -> bool:
         """Whether all that the prompt says of the listing is true of the callee."""

@@ -14,7 +14,7 @@ from voicedialer.dialer.rules import ACTIONS, ENDINGS
 from voicedialer.dialer.settings import SiteRules
 from voicedialer.dialer.situation import FEATURES
 from voicedialer.dialer.wording import Line
-from voicedialer.policy.interface import Experience, Policy
+from voicedialer.policy.interface import Experience
 from voicedialer.simulation.dialer.caller import Caller, Habits, Outcome
 from voicedialer.simulation.dialer.people import Person
 
@@ -22,7 +22,7 @@ Rewards = Mapping[Outcome, float]
 """At the end of a call. Each action also costs 1."""
 
 PAPER_REWARDS: Rewards = {"completed": 20, "wrong_transfer": -20, "failed": -20}
-SHIPPED_REWARDS: Rewards = {"completed": 20, "wrong_transfer": -100, "failed": -20}
+SHIPPED_REWARDS: Rewards = {"completed": 10, "wrong_transfer": -50, "failed": -10}
 
 
 class Decision(NamedTuple):
@@ -39,14 +39,12 @@ class Score(NamedTuple):
 
 
 class Exploring:
-    """Takes an allowed action uniformly at random with the given chance, or else the policy's."""
+    """Takes an allowed action uniformly at random."""
 
-    def __init__(self, rng: random.Random, policy: Policy | None = None, chance: float = 1) -> None:
-        self._rng, self._policy, self._chance = rng, policy, chance
+    def __init__(self, rng: random.Random) -> None:
+        self._rng = rng
 
     def values(self, features: Mapping[str, float], allowed: Sequence[str]) -> dict[str, float]:
-        if self._policy and self._rng.random() >= self._chance:
-            return self._policy.values(features, allowed)
         return {action: self._rng.random() for action in allowed}
 
 
@@ -57,17 +55,22 @@ class World:
     habits: Habits = field(default_factory=Habits)
     site: SiteRules = field(default_factory=SiteRules)
 
-    def calls(
+    def openings(
         self, manager: DialogManager, count: int, seed: int
-    ) -> Iterator[tuple[list[Decision], Outcome]]:
+    ) -> Iterator[tuple[Call, Caller]]:
         """The same seed gives every manager the same callers."""
         rng, line = random.Random(seed), Line()
         deck = rng.sample(self.people, len(self.people))
         for n in range(count):
             person, other = deck[n % len(deck)], rng.choice(deck)
             other = other if other.domain is person.domain else person
-            caller = Caller(person, other, self.habits, random.Random(rng.getrandbits(48)))
-            call = Call(person.domain, manager, self.site, line)
+            caller = Caller(person, other, self.habits, rng.getrandbits(48))
+            yield Call(person.domain, manager, self.site, line), caller
+
+    def calls(
+        self, manager: DialogManager, count: int, seed: int
+    ) -> Iterator[tuple[list[Decision], Outcome]]:
+        for call, caller in self.openings(manager, count, seed):
             decisions = [Decision(call.features, call.values, call.action)]
             while call.action not in ENDINGS:
                 call.take(caller.answer(call))
@@ -94,7 +97,6 @@ class World:
             FEATURES,
             ACTIONS,
             np.array([list(row.features.values()) for row in rows]),
-            np.array([[action in row.allowed for action in ACTIONS] for row in rows]),
             np.array([ACTIONS.index(row.action) for row in rows]),
             np.array(rewards),
             np.array(ends),

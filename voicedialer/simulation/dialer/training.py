@@ -9,26 +9,26 @@ from rich.progress import track
 
 from voicedialer.dialer.domain import Domain
 from voicedialer.dialer.managers import DialogManager
+from voicedialer.dialer.rules import ACTIONS
 from voicedialer.dialer.settings import Manager
-from voicedialer.dialer.situation import PAPER_FEATURES
+from voicedialer.dialer.situation import FEATURES, PAPER_FEATURES
 from voicedialer.dialer.thresholds import Thresholds
-from voicedialer.policy import fitted_q
+from voicedialer.policy import regression
 from voicedialer.policy.estimation import estimate
 from voicedialer.policy.network import Network
 from voicedialer.policy.templates import Templates
 from voicedialer.simulation.dialer.dialogs import PAPER_REWARDS, SHIPPED_REWARDS, Exploring, World
 from voicedialer.simulation.dialer.error_model import ErrorModel
 from voicedialer.simulation.dialer.people import people
+from voicedialer.simulation.dialer.rollouts import rollouts
 
 SIZES = {50_000: 0.75, 2_000: 0.125, 30: 0.125}
 """The made-up directories that the shipped policies are trained on, and their shares of callers."""
 UNLISTED = 0.12
 TYPING = 0.08
-DIALOGS_A_PERSON = 25
-EXPLORATION = (1.0, 0.3, 0.2, 0.2)
-"""The chance of a random action in each round. The network is refitted to all rounds after each."""
-DIALOGS_A_SWEEP = 600
-LEAST_SWEEPS = 10
+DIALOGS_A_PERSON = 6
+ROUNDS = (0.15, 0.25, 0.6)
+"""The share of the dialogs in each round of policy iteration."""
 CHOICES: dict[str, Sequence[float]] = {
     "reject": (0.05, 0.15, 0.3, 0.5, 0.7),
     "accept": (0.8, 0.9, 0.97, 0.995, 1.0),
@@ -38,16 +38,16 @@ CHOICES: dict[str, Sequence[float]] = {
 
 
 def train_network(world: World, dialogs: int, seed: int) -> Network:
-    network, experience, count = None, None, dialogs // len(EXPLORATION)
-    rounds = track(EXPLORATION, "Training", console=Console(stderr=True), transient=True)
-    for done, chance in enumerate(rounds, 1):
-        manager = DialogManager("hybrid", Exploring(random.Random(seed + done), network, chance))
-        more = world.experience(manager, count, seed + done)
-        experience = experience + more if experience else more
-        sweeps = max(done * count // DIALOGS_A_SWEEP, LEAST_SWEEPS)
-        network = fitted_q.fit(experience, sweeps, np.random.default_rng(seed))
-    assert network
-    return network
+    """Policy iteration from the handcrafted thresholds."""
+    policy: Network | Thresholds = Thresholds()
+    rounds = track(ROUNDS, "Training", console=Console(stderr=True), transient=True)
+    for number, share in enumerate(rounds):
+        tried = rollouts(
+            world, DialogManager("hybrid", policy), max(round(share * dialogs), 1), seed + number
+        )
+        policy = regression.fit(FEATURES, ACTIONS, *tried, np.random.default_rng(seed))
+    assert isinstance(policy, Network)
+    return policy
 
 
 def train_templates(world: World, name: Manager, dialogs: int, seed: int) -> Templates:
