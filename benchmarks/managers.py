@@ -31,15 +31,16 @@ def main():
         [],
     )
     for name in args.managers:
-        predicted = world.score(load_manager(name), SIMULATED, 3)
         measured = whole_calls(name, args.shared, "--channel", "phone10")
+        alike = world.at_error_rate(1 - measured["first_try"], SIMULATED, 3)
+        scores = [each.score(load_manager(name), SIMULATED, 3) for each in (world, alike)]
+        predictions = [f"{score.completed:.3f} in {score.turns:.2f}" for score in scores]
         rows.append({
             "Manager": name,
-            "Completed": measured["completed"],
-            "Predicted": f"{predicted.completed:.3f}",
             "Wrong transfers": measured["wrong_transfer"],
-            "Turns": measured["system_turns"],
-            "Turns predicted": f"{predicted.turns:.2f}",
+            "Completed, in turns": f"{measured['completed']:.3f} in {measured['system_turns']:.2f}",
+            "Simulated": predictions[0],
+            "Simulated at the same first-take error rate": predictions[1],
         })  # fmt: skip
     print_table(rows)
 

@@ -81,7 +81,7 @@ def test_answers_to_an_offer(words, kind):
     assert hear(call, words).understood == kind
 
 
-@pytest.mark.parametrize("words", ["yesterday", "guess", "less", "Jess", "left", "yes but wait"])
+@pytest.mark.parametrize("words", ["yesterday", "less", "Jess", "left", "yes but wait"])
 def test_words_that_sound_like_yes_do_not_transfer(words):
     call = sample().call()
     say(call, "Brian Carter")

@@ -159,7 +159,7 @@ class Call:
             phone = self._phone_said() if self.offer.phone or s.lacks_wanted_phone else None
             who, mentions = wording.describe(self.state.belief, self.offer.row, phone)
         is_led = act and (action not in ENDINGS or (action == "operator" and s.has_twin))
-        lead_in = wording.lead_in(action, s, self.state, act) if act and is_led else wording.NOTHING
+        lead_in = wording.lead_in(action, s, act) if act and is_led else wording.NOTHING
         return lead_in.then(Words.of(key, who=who)), mentions
 
     def _candidate(self, row: int, p: float) -> Candidate:

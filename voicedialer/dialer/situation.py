@@ -10,6 +10,8 @@ from voicedialer.language.matching import Indices
 
 MOST_TURNS = 20
 PHONE_KNOWN = 0.75
+INSISTENT = 0.99
+"""A take this clear for a refused listing shows that the refusal may have been a mistake."""
 TWIN_SHARE = 0.2
 """A listing that nothing tells from the leader matters if it is at least this likely beside it."""
 
@@ -67,6 +69,8 @@ class Situation:
         self.takes = sum(step.kind == "name" for step in steps)
         self.spellings = sum(step.kind == "spelling" for step in steps)
         self.clarity = state.clarity
+        refused = any(offer == Offer(state.named, None) for offer in state.refused)
+        self.insisted = refused and self.kind == "name" and self.clarity >= INSISTENT
 
     def _weigh(self, state: State) -> None:
         belief, callees = state.belief, state.belief.callees

@@ -48,6 +48,8 @@ class State:
     """Of each name or spelling so far, with which of the two it was."""
     clarity: float = 0.0
     """The share of its own evidence that the last name or spelling gave to its best listing."""
+    named: int = -1
+    """That listing's row."""
 
     def after(
         self, action: str, offer: Offer | None, act: Act, fitted: SourceCalibration, *, pool: bool
@@ -113,6 +115,7 @@ class State:
             consent=None,
             wordings=(*self.wordings, (way, act.wording)),
             clarity=float(ratios.max(initial=0) / (ratios.sum() + elsewhere)),
+            named=int(act.callee.rows[ratios.argmax()]) if len(ratios) else -1,
         )
 
     def _detailed(self, act: Act) -> Self:

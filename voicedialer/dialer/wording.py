@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from voicedialer.dialer.belief import Belief
-from voicedialer.dialer.rules import LIKELY, SPLITTING
+from voicedialer.dialer.rules import LIKELY, NAMING, SPLITTING
 from voicedialer.dialer.situation import Situation
-from voicedialer.dialer.state import State
 from voicedialer.directory import numbers
 from voicedialer.language.prompts import Prompts
 from voicedialer.language.understanding import Act
@@ -82,7 +81,7 @@ def describe(belief: Belief, row: int, phone: str | None) -> tuple[Words, tuple[
     return who, tuple(mentions)
 
 
-def lead_in(action: str, s: Situation, state: State, act: Act) -> Words:
+def lead_in(action: str, s: Situation, act: Act) -> Words:
     """What is said before the question, so that the caller knows why it is asked."""
     if action == "operator":
         return Words.of("twins") if s.has_twin and act.kind != "operator" else NOTHING
@@ -90,10 +89,8 @@ def lead_in(action: str, s: Situation, state: State, act: Act) -> Words:
         return Words.of("other_phone")
     if action in SPLITTING and act.callee and s.ambiguous and s.p_name >= LIKELY:
         return Words.of("namesakes")
-    if action in ("ask_name", "spell") and act.callee and len(act.callee.rows):
-        best = act.callee.rows[act.callee.log_ratios.argmax()]
-        if any(offer.row == best for offer in state.refused) and act.source in ("typed", "keys"):
-            return Words.of("turned_down")
-    is_new = act.kind != "no" or action in ("ask_name", "spell")
+    if action in NAMING and s.insisted:
+        return Words.of("turned_down")
+    is_new = act.kind != "no" or action in NAMING
     key = f"after_{act.kind}"
     return Words.of(key) if key in PROMPTS and is_new else NOTHING

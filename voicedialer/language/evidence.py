@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -112,7 +112,7 @@ def _searched(names: Names, heard: Sequence[Said], *, spelt: bool) -> list[Said]
     if spelt or (" " in heard[0].text and names.find(heard[0].text) is not None):
         return [heard[0], *unlisted]
     ways = list(other_ways(heard[0]))
-    likeliest = (islice((way for way in ways if way.weight == w), n) for w, n in _GUESSED.items())
+    likeliest = [[way for way in ways if way.weight == w][:n] for w, n in _GUESSED.items()]
     return [heard[0], *unlisted, *chain(*likeliest)]
 
 

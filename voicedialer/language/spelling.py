@@ -34,6 +34,8 @@ def spellings(text: str, *, asked: bool) -> tuple[str, ...]:
     text = table.pairs.sub(lambda pair: (table.names | table.codes)[pair[0]], text)
     text = re.sub(r"\bdouble (\w)\b", r"\1 \1", text)
     words = [word for word in text.split() if word not in table.ignored]
+    if sum(word in table.codes for word in words) >= max(3, len(words) / 2):
+        return ("".join(table.codes.get(word, word[0]) for word in words),)  # Some were garbled.
     letters = sum(len(word) == 1 and word.isalpha() for word in words)
     known = letters + sum(word in table.codes or word in table.names for word in words)
     short = sum(len(word) <= 3 for word in words)

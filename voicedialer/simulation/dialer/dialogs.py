@@ -3,8 +3,8 @@
 import random
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -54,6 +54,16 @@ class World:
     rewards: Rewards
     habits: Habits = field(default_factory=Habits)
     site: SiteRules = field(default_factory=SiteRules)
+
+    def at_error_rate(self, rate: float, count: int, seed: int) -> Self:
+        """Listed callers, drawn so that the first take is misheard at this rate."""
+        rng, wrong = random.Random(seed), round(rate * count)
+        misheard, heard = (
+            [p for p in self.people if p.listed and p.is_misheard == bad] for bad in (True, False)
+        )
+        return replace(
+            self, people=rng.choices(misheard, k=wrong) + rng.choices(heard, k=count - wrong)
+        )
 
     def openings(
         self, manager: DialogManager, count: int, seed: int

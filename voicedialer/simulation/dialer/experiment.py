@@ -65,17 +65,6 @@ def _worlds(plan: Plan) -> tuple[World, World]:
     return World(training, PAPER_REWARDS), World(test, PAPER_REWARDS)
 
 
-def _at_error_rate(world: World, rate: float, count: int, seed: int) -> World:
-    """Listed callers, drawn so that the first take is misheard at this rate."""
-    rng, wrong = random.Random(seed), round(rate * count)
-    pools = [
-        [p for p in world.people if p.listed and p.is_misheard == bad] for bad in (True, False)
-    ]
-    return replace(
-        world, people=rng.choices(pools[0], k=wrong) + rng.choices(pools[1], k=count - wrong)
-    )
-
-
 def _run(job: tuple[Plan, str, int]) -> Run:
     plan, label, number = job
     (training, test), seed, count = _worlds(plan), 1_000 * plan.seed + number, plan.test_dialogs
@@ -87,7 +76,7 @@ def _run(job: tuple[Plan, str, int]) -> Run:
         policies = (estimate(experience.first(k), PAPER_FEATURES) for k in plan.training_dialogs)
         managers = [DialogManager(LEARNERS[label], policy) for policy in policies]
     learning = [test.score(manager, count, seed) for manager in managers]
-    worlds = (_at_error_rate(test, rate, count, seed) for rate in plan.error_rates)
+    worlds = (test.at_error_rate(rate, count, seed) for rate in plan.error_rates)
     sweep = [world.score(managers[-1], count, seed) for world in worlds]
     return Run(label, learning * (len(plan.training_dialogs) if label in FIXED else 1), sweep)
 
