@@ -4,23 +4,22 @@ import copy
 from dataclasses import replace
 from typing import Literal, Self
 
-from voicedialer.dialer import wording
 from voicedialer.dialer.domain import Domain
 from voicedialer.dialer.fallback import Fallback
 from voicedialer.dialer.managers import DialogManager
-from voicedialer.dialer.rules import ABOUT_A_LISTING, ACTIONS, ENDINGS
+from voicedialer.dialer.record import record
+from voicedialer.dialer.rules import ABOUT_A_LISTING, ACTIONS
 from voicedialer.dialer.settings import SiteRules
 from voicedialer.dialer.situation import Situation
-from voicedialer.dialer.state import OFFERS, Offer, State
-from voicedialer.dialer.wording import PROMPTS, Line, Words
+from voicedialer.dialer.state import Offer, State
+from voicedialer.dialer.wording import Line, Words
 from voicedialer.directory.listings import PHONES
 from voicedialer.errors import VoiceDialerError
 from voicedialer.language.understanding import Act
 from voicedialer.listening import Listening
 from voicedialer.text import fold
-from voicedialer.turns import CallerTurn, Candidate, Heard, Hypothesis, Keys, Silence, Turn
+from voicedialer.turns import CallerTurn, Heard, Hypothesis, Keys, Silence, Turn
 
-SHOWN = 10
 _PUBLIC_KINDS = {"spell": "spelling", "unknown": "unclear"}
 _MAY_GO_ON = ("no", "spelling", "extension", "unclear")
 
@@ -100,7 +99,12 @@ class Call:
     @property
     def turn(self) -> Turn:
         if self._turn is None:
-            self._turn = self._with_heard(self._record(), self._act)
+            about = (self.action, self.offer, self.situation, self.state.belief)
+            turn = record(*about, self._act, self._line)
+            turn = replace(
+                turn, features=self.features, allowed=self.values, ruled_out=self._ruled_out
+            )
+            self._turn = self._with_heard(turn, self._act)
         return self._turn
 
     def _with_heard(self, turn: Turn, act: Act | None) -> Turn:
@@ -109,61 +113,3 @@ class Call:
             return replace(turn, heard=said.hypotheses, source=said.source, understood=kind)
         keys = (Hypothesis(said.keys),) if isinstance(said, Keys) else ()
         return replace(turn, heard=keys, understood=kind)
-
-    def _record(self) -> Turn:
-        action = self.action
-        listing = self._domain.directory[self.offer.row] if self.offer else None
-        phone = self.situation.phone if action == "transfer" else self._phone_said()
-        number = listing.numbers[phone] if listing and phone else None
-        words, mentions = self._words(number)
-        if action == "operator" and not self._line.operator:
-            action = "goodbye"
-        elif (
-            action in ("not_listed", "no_number") and self._line.operator and self._line.hands_over
-        ):
-            action, words = "operator", words.then(Words.of("operator"))
-        return Turn(
-            action=action,
-            prompt=words.shown,
-            speech=words.spoken,
-            done=action in ENDINGS,
-            belief=tuple(self._candidate(row, p) for row, p in self.state.belief.leaders(SHOWN)),
-            features=self.features,
-            allowed=self.values,
-            ruled_out=self._ruled_out,
-            listing=listing.id if listing else None,
-            mentions=mentions,
-            phone=phone,
-            number=number if action == "transfer" or self._line.reads_numbers else None,
-        )
-
-    def _phone_said(self) -> str | None:
-        s = self.situation
-        return s.phone if self.action in OFFERS and (s.phone_known or s.offer.phone) else None
-
-    def _words(self, number: str | None) -> tuple[Words, tuple[str, ...]]:
-        action, act, s = self.action, self._act, self.situation
-        if action == "ask_name" and (
-            act is None or (act.kind in ("start_over", "repeat") and not s.tries)
-        ):
-            opening = Words.of("after_start_over") if act and act.kind == "start_over" else None
-            return opening.then(Words.of("greeting")) if opening else wording.greeting(
-                self._line
-            ), ()
-        if action == "transfer" and number:
-            return wording.transferring(number, self._line), ()
-        key = "no_operator" if action == "operator" and not self._line.operator else action
-        key += "_keys" if act and act.source == "keys" and f"{key}_keys" in PROMPTS else ""
-        who, mentions = wording.NOTHING, tuple[str, ...]()
-        if self.offer:
-            phone = self._phone_said() if self.offer.phone or s.lacks_wanted_phone else None
-            who, mentions = wording.describe(self.state.belief, self.offer.row, phone)
-        is_led = act and (action not in ENDINGS or (action == "operator" and s.has_twin))
-        lead_in = wording.lead_in(action, s, act) if act and is_led else wording.NOTHING
-        return lead_in.then(Words.of(key, who=who)), mentions
-
-    def _candidate(self, row: int, p: float) -> Candidate:
-        listing = self._domain.directory[row]
-        place = ", ".join(filter(None, (listing.city, listing.state)))
-        detail = " · ".join(filter(None, (place, listing.department)))
-        return Candidate(listing.id, listing.name, p, detail)

@@ -16,7 +16,6 @@ TWIN_SHARE = 0.2
 """A listing that nothing tells from the leader matters if it is at least this likely beside it."""
 
 PAPER_FEATURES = ("p_callee", "p_phone", "phones", "ambiguous", "confirmation")
-DISCRETE_FEATURES = ("phones", "ambiguous", "confirmation")
 FEATURES = (
     *PAPER_FEATURES,
     *("p_name", "p_runner_up", "p_unlisted", "place_gain", "department_gain", "clarity"),
@@ -82,11 +81,8 @@ class Situation:
         self._joint = belief.phone
         if not len(rows) or not p[best := int(p.argmax())]:
             return
-        self.row, self.p, self._joint = (
-            int(rows[best]),
-            float(p[best]),
-            belief.posterior.joint[best],
-        )
+        self.row, self.p = int(rows[best]), float(p[best])
+        self._joint = belief.posterior.joint[best]
         self.p_name = self.p_twins = self.p
         if len(rows) == 1:
             return

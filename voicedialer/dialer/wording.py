@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from voicedialer.dialer.belief import Belief
-from voicedialer.dialer.rules import LIKELY, NAMING, SPLITTING
+from voicedialer.dialer.rules import ENDINGS, LIKELY, NAMING, SPLITTING
 from voicedialer.dialer.situation import Situation
 from voicedialer.directory import numbers
 from voicedialer.language.prompts import Prompts
@@ -83,8 +83,9 @@ def describe(belief: Belief, row: int, phone: str | None) -> tuple[Words, tuple[
 
 def lead_in(action: str, s: Situation, act: Act) -> Words:
     """What is said before the question, so that the caller knows why it is asked."""
-    if action == "operator":
-        return Words.of("twins") if s.has_twin and act.kind != "operator" else NOTHING
+    if action in ENDINGS:
+        is_for_twins = action == "operator" and s.has_twin and act.kind != "operator"
+        return Words.of("twins") if is_for_twins else NOTHING
     if action == "confirm" and s.lacks_wanted_phone:
         return Words.of("other_phone")
     if action in SPLITTING and act.callee and s.ambiguous and s.p_name >= LIKELY:

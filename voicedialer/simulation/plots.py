@@ -24,8 +24,10 @@ class Curve:
 
     @property
     def margin(self) -> NDArray[np.float64]:
-        """Half the width of the confidence interval of the mean. It needs two runs or more."""
+        """Half the width of the confidence interval of the mean."""
         runs = np.asarray(self.runs)
+        if len(runs) == 1:
+            return np.zeros(len(self.x))
         spread = runs.std(axis=0, ddof=1) / np.sqrt(len(runs))
         return np.asarray(stats.t.ppf(0.975, len(runs) - 1) * spread)
 

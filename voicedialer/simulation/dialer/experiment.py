@@ -102,9 +102,13 @@ def evaluate(plan: Plan, folder: Path) -> dict[str, list[plots.Curve]]:
     plots.draw(
         folder / "figure1.png", learning["completed"], dialogs, "Task completion", log_x=True
     )
-    plots.draw(
-        folder / "figure2.png", learning["turns"], dialogs, "System turns a call", log_x=True
-    )
+    learning["reward_deviation"] = [
+        replace(curve, runs=[np.std(np.asarray(curve.runs), axis=0, ddof=1)])
+        for curve in learning["reward"]
+        if curve.label in LEARNERS
+    ]
+    deviation = "Standard deviation of reward over runs"
+    plots.draw(folder / "figure2.png", learning["reward_deviation"], dialogs, deviation, log_x=True)
     plots.draw(folder / "error-rates.png", sweep["completed"], errors, "Task completion")
     plots.write_csv(folder / "learning.csv", "training_dialogs", learning)
     plots.write_csv(folder / "error-rates.csv", "error_rate", sweep)
