@@ -95,7 +95,7 @@ class State:
 
     def _has_namesakes(self, row: int) -> bool:
         names = self.belief.callees.name
-        return np.count_nonzero(names[self.belief.rows] == names[row]) > 1
+        return int(np.count_nonzero(names[self.belief.rows] == names[row])) > 1
 
     def _named(self, act: Act, fitted: SourceCalibration, *, pool: bool) -> Self:
         assert act.callee

@@ -1,7 +1,7 @@
 """From a caller's turn to its act: what kind it is, and the evidence that it carries."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -105,9 +105,9 @@ class Understanding:
 
     def _heard(self, heard: Heard, question: str) -> Act:
         reading, fitted = self.read(heard, question), self.calibration.of(heard.source)
-        shares: Counter[str] = Counter()
+        shares: dict[str, float] = defaultdict(float)
         for parse, share in reading.parses:
-            shares[parse.kind] += math.exp(share)  # type: ignore[assignment]
+            shares[parse.kind] += math.exp(share)
         expected = EXPECTED.get(question)
         kind = max(shares, key=lambda k: shares[k] * (EXPECTED_BOOST if k == expected else 1))
         yes, no = shares["yes"], reading.share("answer", "no")
@@ -165,7 +165,7 @@ class Understanding:
         keypad.check(keys)
         digits, fitted = keys.replace("#", ""), self.calibration.of("typed")
         if question == "ask_phone" and digits in ("1", "2"):
-            shares = ((int(digits) - 1, 1.0),)
+            shares = _phone(PHONES[int(digits) - 1])
             return Act("phone", "keys", phone=_likelihood([(shares, 1)], len(PHONES), fitted.slip))
         if keys not in _KEY_COMMANDS and len(self.names.with_extension(digits)):
             return Act("extension", "keys", callee=self._extension([(digits, 1)]))
