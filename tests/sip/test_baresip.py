@@ -21,12 +21,14 @@ Robert,Miller,+1 214 555 0111,4111
 Susan,Clark,+1 206 555 0114,4114
 """
 MARGARET, ROBERT, OPERATOR = "16175550112", "12145550111", "100"
+LEAD_IN = 8000 * 2
+"""Speech at the very start of a prompt would be taken as the last turn going on."""
 
 
 def take(path, text=""):
     """A file for baresip, which hangs up when it ends."""
     speech = soxr.resample(spoken(text), RATE, 8000) if text else np.zeros(0)
-    soundfile.write(path, np.pad(speech, (2400, 8000 * 200)), 8000)
+    soundfile.write(path, np.pad(speech, (LEAD_IN, 8000 * 200)), 8000)
     return path
 
 
