@@ -65,6 +65,19 @@ def test_any_number_of_namesakes_is_settled():
     assert agreeing("Ann Lee", "Miami", "Legal", dialer=dialer).listing == "10"
 
 
+def test_a_department_given_for_a_place_is_not_a_call_to_the_department():
+    assert talk("John Smith", "sales").listing == "john-smith-dallas"
+
+
+def test_a_stray_word_is_not_a_change_of_mind():
+    turn = talk("Susan Clark", "frond")
+    assert (turn.understood, turn.listing) == ("unclear", "susan-clark")
+
+
+def test_an_unknown_extension_is_said_to_be_one():
+    assert talk("extension 9999").prompt.startswith("I can't find that extension.")
+
+
 def test_a_caller_who_does_not_know_the_place_is_not_asked_again():
     assert talk("John Smith", "I don't know").action != "ask_location"
 
@@ -82,7 +95,9 @@ def test_an_offer_tells_the_listing_from_one_that_sounds_the_same():
     assert "J O N" in talk("Jon Reed", dialer=company("Jon|Reed", "John|Reed")).prompt
 
 
-@pytest.mark.parametrize("speech", ["no", "wait", "hmm", "repeat", "not her", "Omar Haddad", "4"])
+@pytest.mark.parametrize(
+    "speech", ["no", "wait", "yes please don't", "hmm", "repeat", "not her", "Omar Haddad", "4"]
+)
 def test_speech_that_is_not_a_yes_stops_an_announced_transfer(speech):
     assert not talk("Susan Clark", speech).done
 

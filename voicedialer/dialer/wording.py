@@ -86,6 +86,8 @@ def lead_in(action: str, s: Situation, act: Act) -> Words:
     if action in ENDINGS:
         is_for_twins = action == "operator" and s.has_twin and act.kind != "operator"
         return Words.of("twins") if is_for_twins else NOTHING
+    if act.kind == "extension" and act.callee and not len(act.callee.rows):
+        return Words.of("no_extension")
     if action == "confirm" and s.lacks_wanted_phone:
         return Words.of("other_phone")
     if action in SPLITTING and act.callee and s.ambiguous and s.p_name >= LIKELY:

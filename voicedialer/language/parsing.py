@@ -97,9 +97,11 @@ class Parser:
             return replace(parse, phone=lists.phones[text])
         place, department = self._places.exactly(text), self._departments.exactly(text)
         listed = self._names.find(text) is not None
-        if department and (question == "ask_department" or not (listed or place)):
+        # Asked for either, a caller may give the other: "sales" then doesn't mean the sales desk.
+        is_detail = question in ("ask_location", "ask_department") or not listed
+        if department and is_detail and (question == "ask_department" or not place):
             return replace(parse, department=department)
-        if place and (question == "ask_location" or not listed):
+        if place and is_detail:
             return replace(parse, place=place)
         if listed:
             return replace(parse, name=text)

@@ -130,7 +130,11 @@ class Understanding:
             phone=_likelihood(((_phone(p.phone), s) for p, s in parses), len(PHONES), slip),
             wording=_wording(heard),
         )
-        if act.callee and question not in ("ask_name", "spell") and self._is_faint(act.callee):
+        if (
+            act.callee
+            and question not in ("ask_name", "spell")
+            and self._is_stray(act, parses[0][0])
+        ):
             return replace(unclear, kind="no", answer="no") if act.answer == "no" else unclear
         return act
 
@@ -158,8 +162,13 @@ class Understanding:
         ratios = np.array([shares[row] * scale for row in rows]) + math.exp(floor)
         return Evidence(np.array(rows, np.intp), np.log(ratios), floor)
 
-    def _is_faint(self, evidence: Evidence) -> bool:
-        return bool(np.exp(evidence.log_ratios).sum() < FAINTEST_NAME * self.names.size)
+    def _is_stray(self, act: Act, best: Parse) -> bool:
+        """Whether words that nobody asked for are too unlike any name to be a change of mind."""
+        assert act.callee
+        is_one_word = act.source == "typed" and best.name and " " not in best.name
+        if is_one_word and self.names.find(best.name) is None:
+            return True
+        return bool(np.exp(act.callee.log_ratios).sum() < FAINTEST_NAME * self.names.size)
 
     def _keyed(self, keys: str, question: str) -> Act:
         keypad.check(keys)
