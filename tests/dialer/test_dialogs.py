@@ -113,6 +113,11 @@ def test_a_refused_listing_stays_out_until_the_caller_starts_over():
     assert agreeing("Susan Clark", "no", "start over", "Susan Clark").listing == "susan-clark"
 
 
+def test_after_a_no_the_next_candidate_is_offered():
+    dialer = company("Jon|Marsh", "Joan|Marsh")
+    assert talk(["jon marsh", "joan marsh"], "no", dialer=dialer).listing == "1"
+
+
 def test_a_correction_in_one_breath_and_a_change_of_mind():
     assert agreeing("Brian Carter", "no, Ryan Carter").listing == "ryan-carter"
     assert agreeing("Brian Carter", "I mean Ryan Carter").listing == "ryan-carter"

@@ -80,6 +80,8 @@ BANS = (
          lambda s: s.lacks_wanted_phone),
     Rule("Offer one listing four times at most", OFFERS, lambda s: s.offered >= 4),
     Rule("The name is clear", NAMING, lambda s: s.p_name >= SURE),
+    Rule("Of two likely listings, one is offered first", NAMING,
+         lambda s: s.p + s.p_runner_up >= CERTAIN and not s.offered and not s.has_twin),
     Rule("The callee is clear", SPLITTING, lambda s: s.p >= SURE),
     Rule("The caller has agreed", (*OFFERS, "ask_phone", "operator"),
          lambda s: s.consent and s.p >= SURE and (s.phone_agreed or len(s.phones) < 2)),
