@@ -165,6 +165,14 @@ def test_a_workbook_gives_every_visible_sheet_as_it_is_shown(load, book):
     assert "This sheet is hidden" in loaded.text
 
 
+def test_a_formula_with_no_value_matters_only_in_a_column_that_is_used(load, book):
+    book["Staff"]["F3"], book["Staff"]["F4"] = "Bonus", "=1+1"
+    assert load(saved(book)).names == ["Al Bo", "Ed Branch"]
+    book["Staff"]["E4"] = "=1=1"
+    with pytest.raises(VoiceDialerError, match="line 4: has a formula that was never calculated"):
+        load(saved(book))
+
+
 def test_a_workbook_with_a_damaged_sheet_is_refused(load, book):
     damaged = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(saved(book))) as old, zipfile.ZipFile(damaged, "w") as new:
