@@ -1,5 +1,6 @@
 """Reads every source, and keeps where each listing came from and all that was remarked."""
 
+import gc
 import io
 import os
 import sys
@@ -18,6 +19,7 @@ from voicedialer.directory.settings import DirectorySettings
 
 PROGRESS_EVERY = 10_000
 """Entries. A source with fewer shows no bar."""
+_NEVER = 2**31 - 1
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,19 @@ class Reading:
     """How many the sources held, hidden ones included."""
 
 
+@contextmanager
+def _without_full_collections() -> Iterator[None]:
+    """Each would walk all who have been read, to free nothing: a sixth of a large load's time."""
+    young, middle, old = gc.get_threshold()
+    gc.set_threshold(young, middle, _NEVER)
+    try:
+        yield
+    finally:
+        if old != _NEVER:  # Or another thread is reading too, and will put it back.
+            gc.set_threshold(young, middle, old)
+
+
+@_without_full_collections()
 def read(settings: DirectorySettings, files: Mapping[str, bytes], *, progress: bool) -> Reading:
     """`files` holds the content of each source that is not a server."""
     drafts: list[Draft] = []
