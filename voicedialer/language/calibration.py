@@ -25,6 +25,11 @@ class Weights(Section):
     sounds: FiniteFloat
     manners: FiniteFloat
     """For each edit in the sounds that changes more than a stop for a stop, or the like."""
+    letter_gaps: FiniteFloat
+    """For each letter that the hypothesis or the form has, and the other lacks."""
+    sound_gaps: FiniteFloat
+    consensus: FiniteFloat
+    """For the edits in the sounds, averaged over the whole list with the best counting most."""
     share: FiniteFloat
     """For the log of the hypothesis's share of its list."""
     rank: FiniteFloat

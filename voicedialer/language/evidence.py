@@ -11,24 +11,14 @@ from nicknames import NickNamer
 from numpy.typing import NDArray
 
 from voicedialer.language.calibration import Weights
-from voicedialer.language.matching import Indices, edits
+from voicedialer.language.matching import Counts, Indices, edits, gaps
 from voicedialer.language.names import Names
 from voicedialer.language.sounds import manner_key, sound_key
 
 Floats = NDArray[np.float64]
 
-TERMS = (
-    "base",
-    "exact",
-    "partial",
-    "length",
-    "letters",
-    "sounds",
-    "manners",
-    "share",
-    "rank",
-    "total",
-)
+_DISTANCES = ("letters", "sounds", "manners", "letter_gaps", "sound_gaps")
+TERMS = ("base", "exact", "partial", "length", *_DISTANCES, "consensus", "share", "rank", "total")
 
 # Log weights of the ways in which a name may be said other than as it is listed.
 NICKNAME = -2.5
@@ -116,6 +106,22 @@ def _searched(names: Names, heard: Sequence[Said], *, spelt: bool) -> list[Said]
     return [heard[0], *unlisted, *chain(*likeliest)]
 
 
+def _distances(names: Names, texts: list[str], forms: Indices, *, spelt: bool) -> list[Counts]:
+    """Each of _DISTANCES, texts by forms."""
+    matcher = names.matcher
+    manners = edits(
+        [manner_key(sound_key(text)) for text in texts],
+        [manner_key(matcher.sounds[form]) for form in forms.tolist()],
+    )
+    distances = [*matcher.distances(texts, forms), manners, *matcher.distances(texts, forms, gaps)]
+    if not spelt:
+        return distances
+    # A caller may stop spelling once the name seems plain.
+    begun = np.array([[names.texts[f].startswith(text) for f in forms] for text in texts], bool)
+    begun &= np.array([[len(text) >= SHORTEST_SPELLING] for text in texts])
+    return [np.where(begun, each.clip(max=1), each) for each in distances]
+
+
 def compare(names: Names, heard: Sequence[Said], total: float, *, spelt: bool) -> Comparison:
     """`heard` is best first."""
     searched = _searched(names, heard, spelt=spelt)
@@ -126,22 +132,14 @@ def compare(names: Names, heard: Sequence[Said], total: float, *, spelt: bool) -
     texts = list(dict.fromkeys([*heard, *searched, *exact]))
     near = [names.matcher.near(said.text, NEAREST) for said in searched]
     forms = np.unique(np.concatenate([*near, np.array(list(exact.values()), np.intp)]))
-    letters, sounds = names.matcher.distances([said.text for said in texts], forms)
-    manners = edits(
-        [manner_key(sound_key(said.text)) for said in texts],
-        [manner_key(names.matcher.sounds[form]) for form in forms.tolist()],
-    )
-    if spelt:  # A caller may stop spelling once the name seems plain.
-        begun = np.array([[names.texts[f].startswith(s.text) for f in forms] for s in texts], bool)
-        begun &= np.array([[len(said.text) >= SHORTEST_SPELLING] for said in texts])
-        letters, sounds, manners = (
-            np.where(begun, e.clip(max=1), e) for e in (letters, sounds, manners)
-        )
-    lengths = np.array([[min(len(said.text.replace(" ", "")), LONGEST_NAME)] for said in texts])
+    distances = _distances(names, [said.text for said in texts], forms, spelt=spelt)
+    letters, sounds, *_ = distances
+    length = min(len(texts[0].text.replace(" ", "")), LONGEST_NAME)
     shares = np.array([[said.share] for said in texts])
     partial = [" " in texts[0].text and " " not in names.texts[form] for form in forms.tolist()]
-    rank = np.log1p(-shares)
-    terms = (1.0, letters == 0, partial, lengths[0], letters, sounds, manners, shares, rank, total)
+    rank, listed = np.log1p(-shares), len(set(heard))
+    consensus = np.average(sounds[:listed], axis=0, weights=np.exp(-rank[:listed, 0]))
+    terms = (1.0, letters == 0, partial, length, *distances, consensus, shares, rank, total)
     offsets = np.array([said.weight for said in texts])
     return Comparison(forms, np.stack(np.broadcast_arrays(*terms), axis=-1), offsets)
 

@@ -10,13 +10,15 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Indel
 from rapidfuzz.process import cdist
 
 from voicedialer.cache import Parts
 from voicedialer.language.sounds import sound_key
 
 Indices = NDArray[np.intp]
+Counts = NDArray[np.int32]
+Measure = Callable[[Sequence[str], Sequence[str]], Counts]
 
 NEIGHBOURS = 400
 """How many phrases on each side of the query are compared with it, in each order."""
@@ -39,9 +41,14 @@ _ORDERS: list[Callable[[str], str]] = [
 ]
 
 
-def edits(queries: Sequence[str], choices: Sequence[str]) -> NDArray[np.int32]:
+def edits(queries: Sequence[str], choices: Sequence[str]) -> Counts:
     """Queries by choices: how many characters must be added, dropped, changed or swapped."""
     return np.asarray(cdist(queries, choices, scorer=OSA.distance, dtype=np.int32))
+
+
+def gaps(queries: Sequence[str], choices: Sequence[str]) -> Counts:
+    """The same, but a change counts twice: a recogniser drops a sound more often than swaps it."""
+    return np.asarray(cdist(queries, choices, scorer=Indel.distance, dtype=np.int32))
 
 
 class Matcher:
@@ -69,13 +76,13 @@ class Matcher:
         return found[np.argsort(by_letter[0] + by_sound[0], kind="stable")[:limit]]
 
     def distances(
-        self, queries: Sequence[str], among: Indices
-    ) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-        """Edits in letters and in sounds, queries by phrases. Word breaks count for nothing."""
+        self, queries: Sequence[str], among: Indices, measure: Measure = edits
+    ) -> tuple[Counts, Counts]:
+        """In letters and in sounds, queries by phrases. Word breaks count for nothing."""
         chosen = among.tolist()
         return (
-            edits([_forwards(q) for q in queries], [_forwards(self.texts[n]) for n in chosen]),
-            edits(
+            measure([_forwards(q) for q in queries], [_forwards(self.texts[n]) for n in chosen]),
+            measure(
                 [_forwards(sound_key(query)) for query in queries],
                 [_forwards(self.sounds[n]) for n in chosen],
             ),

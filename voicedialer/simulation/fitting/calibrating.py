@@ -15,7 +15,7 @@ FEWEST_TAKES = 20
 PULL = 0.3
 """Towards the numbers that were there, in nats for each unit squared."""
 BOUNDS = {
-    **dict.fromkeys(("letters", "sounds", "manners", "rank", "partial", "floor"), (-8, 0)),
+    **dict.fromkeys((*TERMS, "floor"), (-8, 0)),
     **dict.fromkeys(("length", "share", "total"), (0, 1.5)),
     **dict.fromkeys(("base", "exact"), (0, 20)),
 }
