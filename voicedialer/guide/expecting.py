@@ -2,10 +2,11 @@
 
 from voicedialer.guide.catalogue import Catalogue
 from voicedialer.guide.names import unlabelled
-from voicedialer.guide.numerals import cardinal, in_digits, written
+from voicedialer.guide.numerals import cardinal, in_digits
 from voicedialer.guide.understanding import commands
 from voicedialer.guide.vocabulary import Vocabulary
 from voicedialer.listening import Listening, Pattern, Phrases, Slot
+from voicedialer.text import written
 
 BREADTH = 4
 """Titles are common words, which the model hears well, so a narrow search finds them."""

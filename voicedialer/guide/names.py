@@ -50,7 +50,6 @@ def channel_forms(name: str) -> Iterator[tuple[str, Fit]]:
     short = " ".join(words)
     yield short, Fit.SHORT
     yield _ARTICLE.sub("", short).removesuffix(" tv"), Fit.SHORT
-    yield short.replace(" plus ", " "), Fit.SHORT  # A recogniser writes "+", which is folded away.
     for same in grammar.load("guide")["channels"]["same"]:
         base, plus, shift = short.partition(" plus ")
         if base in same:

@@ -2,7 +2,7 @@
 
 import re
 
-from voicedialer.text import fold
+from voicedialer.text import written
 
 _SMALL = (  # noqa: SIM905
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -11,7 +11,6 @@ _SMALL = (  # noqa: SIM905
 _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _ORDINALS = {"one": "first", "two": "second", "three": "third", "five": "fifth"}
 _ORDINALS |= {"eight": "eighth", "nine": "ninth", "twelve": "twelfth"}
-_SYMBOLS = str.maketrans({"&": " and ", "+": " plus ", "@": " at ", "%": " percent "})
 _NUMBER = re.compile(r"(\d+)(st\b|nd\b|rd\b|th\b|(?<=0)s\b)?")
 
 
@@ -43,11 +42,6 @@ def _read(number: re.Match[str]) -> str:
     if ending == "s":
         return f" {re.sub('y$', 'ie', cardinal(digits))}s "
     return f" {ordinal(digits) if ending else cardinal(digits)} "
-
-
-def written(text: str) -> str:
-    """Folded, with words for the symbols."""
-    return fold(text.translate(_SYMBOLS))
 
 
 def in_words(text: str) -> str:

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from voicedialer import cache
 from voicedialer.dialog import Audio
 from voicedialer.speech.moonshine.shape import END, HEAD_SIZE, HEADS, LAYERS, START
-from voicedialer.text import fold
+from voicedialer.text import written
 
 Tokens = tuple[int, ...]
 Scores = NDArray[np.float32]
@@ -46,7 +46,7 @@ def _piece(token: str | None) -> str:
     """What a token adds to a folded text. Markers and raw bytes are "#", which fits no phrase."""
     if token is None or token.startswith("<"):
         return "#"
-    return fold(f"x{token.replace('▁', ' ')}x")[1:-1]
+    return written(f"x{token.replace('▁', ' ')}x")[1:-1]
 
 
 def _session(graph: NDArray[np.uint8]) -> onnxruntime.InferenceSession:

@@ -75,12 +75,14 @@ class Search:
                 if path.promise + gain + MOST_RISE < lowest:
                     break
                 text, score = extended(path.text, self._model.pieces[token]), path.score + gain
-                if score <= self._scores.get(text, -np.inf) or text == path.text:
+                # A mark adds nothing to the text, but "I'm" and "7.30" can't be reached without.
+                key = text + "'" * (text == path.text)
+                if score <= self._scores.get(key, -np.inf) or not text:
                     continue
-                self._scores[text] = score
+                self._scores[key] = score
                 outlook = self._follower.outlook(text)
                 if outlook is not None and score + outlook > lowest:
-                    children[text] = Path(score + outlook, score, (*path.tokens, token), text)
+                    children[key] = Path(score + outlook, score, (*path.tokens, token), text)
                     heapq.heappush(kept, score + outlook)
                     lowest = max(lowest, score + outlook - BEAM_MARGIN)
                     if len(kept) > self._breadth:
