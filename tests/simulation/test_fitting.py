@@ -49,7 +49,7 @@ def test_fit_remakes_both_models_from_recordings(tmp_path):
 def logged_calls(names):
     for name in names:
         call = sample().call()
-        yield [call.turn, say(call, [name, "ryan carter"]), say(call, "yes")]
+        yield [call.turn, say(call, [name, "brian garter"]), say(call, "yes")]
 
 
 def test_the_log_teaches_who_is_called_often(tmp_path, monkeypatch):
