@@ -31,8 +31,9 @@ def claims(program, folder, channel):
 def main():
     parser = arguments(__doc__)
     parser.add_argument("--plot", type=Path, default=Path("docs/images/reliability.png"))
+    parser.add_argument("--set", type=Path, help="other callers than SHARED/data/spoken_names")
     args = parser.parse_args()
-    folder, rows = (args.shared / "data/spoken_names").resolve(), []
+    folder, rows = (args.set or args.shared / "data/spoken_names").resolve(), []
     figure = Figure(figsize=(4.8, 4.2), layout="constrained")
     axes = figure.subplots()
     axes.plot([0, 1], [0, 1], color="grey", linewidth=1)

@@ -13,7 +13,7 @@ from voicedialer.language.calibration import load_calibration
 from voicedialer.simulation.dialer.error_model import load_error_model
 from voicedialer.simulation.fitting import from_log
 from voicedialer.simulation.fitting.calibrating import calibrate, log_likelihood
-from voicedialer.simulation.fitting.labelled import read_lists
+from voicedialer.simulation.fitting.labelled import read_lists, read_recorded
 
 
 def test_fitting_learns_how_far_a_recogniser_s_ranks_can_be_trusted(tmp_path):
@@ -44,6 +44,23 @@ def test_fit_remakes_both_models_from_recordings(tmp_path):
     assert load_calibration(tmp_path / "calibration.json").of("moonshine") != load_calibration().of(
         "moonshine"
     )
+
+
+@pytest.mark.parametrize(
+    "manifest",
+    ["file,id\na.wav,susan-clark\n", "\ufeffTakes;\r\n;\r\nID; File\r\nsusan-clark ; a.wav\r\n"],
+)
+def test_a_manifest_is_read_as_spreadsheets_save_it(tmp_path, manifest):
+    (tmp_path / "manifest.csv").write_text(manifest)
+    (caller,) = read_recorded(tmp_path, sample().directory)
+    assert sample().directory[caller.row].name == "Susan Clark"
+    assert caller.files == {"name": [tmp_path / "a.wav"]}
+
+
+def test_a_bad_line_of_lists_is_named(tmp_path):
+    (tmp_path / "calls.jsonl").write_text('{"target_id": "susan-clark", "attempts": []}\n \n[]\n')
+    with pytest.raises(VoiceDialerError, match="line 3: must be a JSON object"):
+        read_lists(tmp_path / "calls.jsonl", sample().domain)
 
 
 def logged_calls(names):

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -49,16 +50,17 @@ class Recorded:
 
 
 def _table(path: Path, columns: Sequence[str]) -> list[dict[str, str]]:
+    """The rows below the first one that has these columns."""
     try:
-        with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-            reader = csv.DictReader(file, restval="")
-            reader.fieldnames = [name.strip().lower() for name in reader.fieldnames or ()]
-            rows = [row for row in reader if any(row.values())]
+        lines = path.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+        for delimiter in ",;\t|":
+            rows = ([cell.strip() for cell in r] for r in csv.reader(lines, delimiter=delimiter))
+            for row in rows:
+                if set(columns) <= set(header := [cell.lower() for cell in row]):
+                    return [dict(zip_longest(header, r, fillvalue="")) for r in rows if any(r)]
     except (OSError, csv.Error) as error:
         raise VoiceDialerError(f"can't read {path}: {error}") from error
-    if missing := [column for column in columns if column not in reader.fieldnames]:
-        raise VoiceDialerError(f"{path} needs the comma-separated columns {', '.join(missing)}")
-    return rows
+    raise VoiceDialerError(f"{path} needs the columns {', '.join(columns)}")
 
 
 def _row(rows: dict[str, int], listing: str, file: Path) -> int:
@@ -83,10 +85,10 @@ def read_recorded(folder: Path, directory: Directory) -> list[Recorded]:
     phones: dict[str, str] = {}
     if (folder / "answers.csv").exists():
         for line in _table(folder / "answers.csv", ("file", "id", "kind", "text")):
-            if line["kind"] not in KINDS:
+            if (kind := line["kind"].lower()) not in KINDS:
                 raise VoiceDialerError(f"answers.csv: a kind is one of {', '.join(KINDS)}")
-            answers[line["id"]][line["kind"]] = [folder / line["file"]]
-            phones |= {line["id"]: line["text"].lower()} if line["kind"] == "phone" else {}
+            answers[line["id"]][kind] = [folder / line["file"]]
+            phones |= {line["id"]: line["text"].lower()} if kind == "phone" else {}
     return [
         Recorded(
             _row(rows, callee, manifest),
@@ -173,10 +175,17 @@ def read_lists(file: Path, domain: Domain) -> list[Labelled]:
     """Another recogniser's lists: JSON lines, each with a target_id and its attempts."""
     rows, labelled = rows_by_id(domain.directory), []
     try:
-        calls = [_Call.model_validate_json(line) for line in file.read_bytes().splitlines() if line]
-    except (OSError, ValidationError) as error:
-        raise VoiceDialerError(f"{file} must be JSON lines with target_id and attempts") from error
-    for call in calls:
+        lines = file.read_bytes().splitlines()
+    except OSError as error:
+        raise VoiceDialerError(f"can't read {file}: {error.strerror}") from error
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            call = _Call.model_validate_json(line)
+        except ValidationError as error:
+            reason = "must be a JSON object with target_id and attempts"
+            raise VoiceDialerError(f"{file}, line {number}: {reason}") from error
         lists = [Heard.ranked(attempt) for attempt in call.attempts if attempt]
         labelled.append(by_kind(domain, _row(rows, call.target_id, file), lists))
     return labelled
