@@ -13,6 +13,22 @@ def test_a_clear_name_is_announced_and_put_through_on_silence():
     assert "(206) 555-0114" in turn.prompt
 
 
+@pytest.mark.parametrize("noise", [["help", "l", "el"], ["hill"], ["a hi"], ["h l"]])
+def test_a_noise_that_passes_for_a_name_is_never_put_through_on_silence(noise):
+    call = company("Jack|Hill", "Maria|Garcia").call()
+    actions = [say(call, noise).action]
+    while not call.turn.done:
+        actions.append(say(call, "").action)
+    assert not {"announce", "transfer"} & set(actions)
+
+
+def test_one_spoken_word_is_put_through_on_a_yes():
+    dialer = company("Jack|Hill", "Maria|Garcia")
+    assert talk(["hill"], dialer=dialer).action == "confirm"
+    assert talk(["hill"], "yes", dialer=dialer).action == "transfer"
+    assert talk(["jack hill"], dialer=dialer).action == "announce"
+
+
 def test_two_phones_are_asked_about_unless_the_caller_has_said():
     assert talk("Alice Johnson").action == "ask_phone"
     assert agreeing("Alice Johnson", "her cell").number == "+16175550160"

@@ -74,6 +74,7 @@ BANS = (
          lambda s: s.p_phone < SURE_OF_PHONE and not s.phone_agreed),
     Rule("This site asks for an explicit yes", ("announce",), lambda s: s.site.explicit_yes),
     Rule("Announce only a likely callee", ("announce",), lambda s: s.p < LIKELY),
+    Rule("One spoken word may be a noise, and needs a yes", ("announce",), lambda s: s.is_scant),
     Rule("Speech that is not a yes stops an announced transfer", ("announce",),
          lambda s: s.interrupted),
     Rule("Another phone than the one asked for needs a yes", ("announce",),

@@ -35,6 +35,8 @@ STRAY_IS_NO = 0.1
 """How much a hypothesis that is neither yes nor no counts against a yes."""
 FAINTEST_NAME = 0.05
 """Unasked, a name that makes the directory less likely than this is taken for stray words."""
+FEWEST_LETTERS, FEWEST_SPELT = 7, 3
+"""In a full name with its space, and in a spelling or an extension. Less is scant."""
 EXTENSION_RATIO = math.exp(18)
 KEYED_RATIO, RATIO_PER_KEY = 30.0, 3.0
 
@@ -57,6 +59,8 @@ class Act:
     phone: Floats | None = None
     wording: str = ""
     """The same for two turns that are one utterance given twice."""
+    is_scant: bool = False
+    """Whether the callee was named by so little speech that a noise could pass for it."""
 
 
 @dataclass(frozen=True)
@@ -129,6 +133,7 @@ class Understanding:
             ),
             phone=_likelihood(((_phone(p.phone), s) for p, s in parses), len(PHONES), slip),
             wording=_wording(heard),
+            is_scant=heard.source != "typed" and _is_scant(parses[0][0]),
         )
         if (
             act.callee
@@ -195,6 +200,12 @@ class Understanding:
         )
         callee = spread(self.names, np.array(list(found), np.intp), ratios, fitted.name.floor)
         return Act("spelling", "keys", callee=callee, wording=digits)
+
+
+def _is_scant(parse: Parse) -> bool:
+    if parse.name:
+        return " " not in parse.name or len(parse.name) < FEWEST_LETTERS
+    return max(map(len, (parse.digits, *parse.letters))) < FEWEST_SPELT
 
 
 def _wording(heard: Heard) -> str:
