@@ -1,7 +1,7 @@
 import pytest
 
 from tests.dialer.calls import agreeing, company, sample, say, talk
-from voicedialer.api import Dialer, Keys, VoiceDialerError, load_settings
+from voicedialer.api import Dialer, Heard, Hypothesis, Keys, VoiceDialerError, load_settings
 
 
 def test_a_clear_name_is_announced_and_put_through_on_silence():
@@ -27,6 +27,13 @@ def test_one_spoken_word_is_put_through_on_a_yes():
     assert talk(["hill"], dialer=dialer).action == "confirm"
     assert talk(["hill"], "yes", dialer=dialer).action == "transfer"
     assert talk(["jack hill"], dialer=dialer).action == "announce"
+
+
+@pytest.mark.parametrize(("no_words", "done"), [(-1.5, False), (-5.0, True)])
+def test_a_yes_that_may_have_been_no_word_at_all_is_not_consent(no_words, done):
+    call = sample().call()
+    say(call, "Susan Clark")
+    assert call.respond(Heard((Hypothesis("yes"), Hypothesis("", no_words)))).done == done
 
 
 def test_two_phones_are_asked_about_unless_the_caller_has_said():

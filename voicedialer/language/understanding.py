@@ -31,6 +31,8 @@ SURE = 0.6
 """The share of an N-best list that an answer or a command needs before it is acted on."""
 CONTRADICTED = 0.1
 """A yes is not taken if more than this share of the list says no."""
+WORDLESS = 0.04
+"""Nor if more than this share is for no words at all. A real yes leaves half of that at most."""
 STRAY_IS_NO = 0.1
 """How much a hypothesis that is neither yes nor no counts against a yes."""
 FAINTEST_NAME = 0.05
@@ -117,7 +119,7 @@ class Understanding:
         yes, no = shares["yes"], reading.share("answer", "no")
         unclear = Act("unclear", heard.source)
         is_doubtful = shares[kind] < SURE and kind not in (expected, *_NAMING)
-        if is_doubtful or (kind == "yes" and no > CONTRADICTED):
+        if is_doubtful or (kind == "yes" and (no > CONTRADICTED or _wordless(heard) > WORDLESS)):
             return unclear
         parses = [(p, math.exp(share)) for p, share in reading.parses if p.kind == kind]
         slip = fitted.slip
@@ -200,6 +202,12 @@ class Understanding:
         )
         callee = spread(self.names, np.array(list(found), np.intp), ratios, fitted.name.floor)
         return Act("spelling", "keys", callee=callee, wording=digits)
+
+
+def _wordless(heard: Heard) -> float:
+    scores = np.array([each.score for each in heard.hypotheses])
+    odds = np.exp(scores - scores.max())
+    return float(odds @ [not each.text for each in heard.hypotheses] / odds.sum())
 
 
 def _is_scant(parse: Parse) -> bool:
