@@ -50,8 +50,8 @@ class State:
     """The share of its own evidence that the last name or spelling gave to its best listing."""
     named: int = -1
     """That listing's row."""
-    is_scant: bool = False
-    """Of the last name or spelling: see Act."""
+    is_scant: bool = True
+    """Whether every name or spelling so far was so short that a noise could pass for it."""
 
     def after(
         self, action: str, offer: Offer | None, act: Act, fitted: SourceCalibration, *, pool: bool
@@ -118,7 +118,7 @@ class State:
             wordings=(*self.wordings, (way, act.wording)),
             clarity=float(ratios.max(initial=0) / (ratios.sum() + elsewhere)),
             named=int(act.callee.rows[ratios.argmax()]) if len(ratios) else -1,
-            is_scant=act.is_scant,
+            is_scant=self.is_scant and act.is_scant,
         )
 
     def _detailed(self, act: Act) -> Self:

@@ -26,7 +26,7 @@ def train(
     out: Annotated[Path, Option(help="The policy file to write.")] = Path("policy.json"),
     manager: options.ManagerName = None,
     seed: Annotated[int, Option(min=0)] = 1,
-    dialogs: Annotated[int, Option(min=10, max=1_000_000, help="Simulated calls.")] = 24_000,
+    dialogs: Annotated[int, Option(min=10, max=1_000_000, help="Simulated calls.")] = 60_000,
     directory: Annotated[
         list[str] | None,
         Option(metavar="FILE", help="Train on this directory, not on made-up ones of three sizes."),

@@ -22,7 +22,7 @@ Rewards = Mapping[Outcome, float]
 """At the end of a call. Each action also costs 1."""
 
 PAPER_REWARDS: Rewards = {"completed": 20, "wrong_transfer": -20, "failed": -20}
-SHIPPED_REWARDS: Rewards = {"completed": 10, "wrong_transfer": -50, "failed": -10}
+SHIPPED_REWARDS: Rewards = {"completed": 10, "wrong_transfer": -60, "failed": -20}
 
 
 class Decision(NamedTuple):
