@@ -135,14 +135,11 @@ def ruled_out(s: Situation) -> dict[str, str]:
         if applies(s):
             for action in actions:
                 banned.setdefault(action, text)
-    if (
-        s.p >= CERTAIN
-        and s.kind not in ("repeat", "help")
-        and _sooner_than_confirming(s) not in banned
-    ):
+    wants_it_again = s.kind in ("repeat", "help")
+    if s.p >= CERTAIN and not wants_it_again and _sooner_than_confirming(s) not in banned:
         banned.setdefault("confirm", "A callee this certain needs no yes")
     again = "confirm" if s.last == "announce" else s.last
-    if s.kind in ("repeat", "help") and again not in banned:
+    if wants_it_again and again not in banned:
         return {
             action: "The caller asked to hear it again" for action in ACTIONS if action != again
         }

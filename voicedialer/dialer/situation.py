@@ -68,7 +68,7 @@ class Situation:
         self.takes = sum(step.kind == "name" for step in steps)
         self.spellings = sum(step.kind == "spelling" for step in steps)
         self.clarity, self.is_scant = state.clarity, state.is_scant
-        refused = any(offer == Offer(state.named, None) for offer in state.refused)
+        refused = Offer(state.named, None) in state.refused
         self.insisted = refused and self.kind == "name" and self.clarity >= INSISTENT
 
     def _weigh(self, state: State) -> None:

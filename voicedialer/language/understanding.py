@@ -71,6 +71,8 @@ class Reading:
 
     parses: Sequence[tuple[Parse, float]]
     total: float
+    wordless: float
+    """The share of the list that is for a sound without words."""
 
     def share(self, field: str, value: str) -> float:
         return sum(math.exp(share) for p, share in self.parses if getattr(p, field) == value)
@@ -98,7 +100,8 @@ class Understanding:
         total = float(np.logaddexp.reduce([each.score for each in heard.hypotheses]))
         ranked = sorted(heard.hypotheses, key=lambda each: -each.score)
         parses = [(self.parse(fold(each.text), question), each.score - total) for each in ranked]
-        return Reading(parses, total if heard.source == "moonshine" else 0.0)
+        wordless = sum(math.exp(each.score - total) for each in ranked if not each.text)
+        return Reading(parses, total if heard.source == "moonshine" else 0.0, wordless)
 
     def comparison(self, reading: Reading, *, spelt: bool) -> Comparison | None:
         said = [
@@ -119,7 +122,7 @@ class Understanding:
         yes, no = shares["yes"], reading.share("answer", "no")
         unclear = Act("unclear", heard.source)
         is_doubtful = shares[kind] < SURE and kind not in (expected, *_NAMING)
-        if is_doubtful or (kind == "yes" and (no > CONTRADICTED or _wordless(heard) > WORDLESS)):
+        if is_doubtful or (kind == "yes" and (no > CONTRADICTED or reading.wordless > WORDLESS)):
             return unclear
         parses = [(p, math.exp(share)) for p, share in reading.parses if p.kind == kind]
         slip = fitted.slip
@@ -202,12 +205,6 @@ class Understanding:
         )
         callee = spread(self.names, np.array(list(found), np.intp), ratios, fitted.name.floor)
         return Act("spelling", "keys", callee=callee, wording=digits)
-
-
-def _wordless(heard: Heard) -> float:
-    scores = np.array([each.score for each in heard.hypotheses])
-    odds = np.exp(scores - scores.max())
-    return float(odds @ [not each.text for each in heard.hypotheses] / odds.sum())
 
 
 def _is_scant(parse: Parse) -> bool:

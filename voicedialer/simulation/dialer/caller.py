@@ -62,13 +62,7 @@ class Caller:
         if action in OFFERS:
             slip = habits.inattentive if action == "announce" else habits.careless
             if attention < slip or self._agrees(call):
-                return (
-                    SILENCE
-                    if action == "announce"
-                    else UNCLEAR
-                    if self._mumbles
-                    else person.says("yes")
-                )
+                return SILENCE if action == "announce" else self._yes()
             return self._name(call, "no {}") if helpfulness < habits.corrects else person.says("no")
         if action != "ask_name":
             return person.says(EXPECTED[action])
@@ -97,6 +91,9 @@ class Caller:
             and s.has_twin
             and callees.name[s.row] == callees.name[self._person.row]
         )
+
+    def _yes(self) -> Act:
+        return UNCLEAR if self._mumbles else self._person.says("yes")
 
     def _name(self, call: Call, around: str) -> Act:
         steps = call.state.steps

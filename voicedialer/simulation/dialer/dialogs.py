@@ -27,7 +27,6 @@ SHIPPED_REWARDS: Rewards = {"completed": 10, "wrong_transfer": -60, "failed": -2
 
 class Decision(NamedTuple):
     features: Mapping[str, float]
-    allowed: Mapping[str, float]
     action: str
 
 
@@ -81,10 +80,10 @@ class World:
         self, manager: DialogManager, count: int, seed: int
     ) -> Iterator[tuple[list[Decision], Outcome]]:
         for call, caller in self.openings(manager, count, seed):
-            decisions = [Decision(call.features, call.values, call.action)]
+            decisions = [Decision(call.features, call.action)]
             while call.action not in ENDINGS:
                 call.take(caller.answer(call))
-                decisions.append(Decision(call.features, call.values, call.action))
+                decisions.append(Decision(call.features, call.action))
             yield decisions, caller.outcome(call)
 
     def score(self, manager: DialogManager, count: int, seed: int) -> Score:

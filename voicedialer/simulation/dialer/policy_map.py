@@ -34,7 +34,7 @@ def policy_map(world: World, manager: DialogManager, calls: int) -> dict[str, li
     """For each row, the commonest action in each column, or None where no call went."""
     seen: dict[tuple[str, int], Counter[str]] = defaultdict(Counter)
     for decisions, _ in world.calls(manager, calls, seed=0):
-        for x, _, action in decisions:
+        for x, action in decisions:
             if x["p_callee"] and action != "goodbye":
                 seen[_row(x), bisect(BOUNDS, x["p_callee"])][action] += 1
     columns = range(len(BOUNDS) + 1)
