@@ -50,5 +50,6 @@ python adapt.py "$work/third" ../policies/moonshine-adapter.npz --resume "$work/
     --replay "$work/second" --seed 4 --steps 160 --rate 2.5e-4
 
 python name_origins.py --data "$data"
+python own_names.py --data "$data"
 python callers.py "$work/callers" --data "$data" --seed 211 --answers piper:en_US-norman-medium \
     piper:en_US-norman-medium=120 "kokoro:$voices/[ab]?_[n-z]*.bin=80"

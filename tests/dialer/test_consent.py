@@ -69,6 +69,9 @@ def test_the_question_says_what_differs(turns, remark):
         ("Helen Marsh", "Ellen|Marsh"),
         ("Ian Hale", "John|Hale"),
         ("Carla Hale", "Karla|Hale"),
+        ("Gary Hale", "Gareth|Hale"),
+        ("Jonathan Hale", "John|Hale"),
+        ("Mary Hale", "Marilyn|Hale"),
     ],
 )
 def test_another_name_is_never_put_through_on_silence(said, listed):

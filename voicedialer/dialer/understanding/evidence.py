@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from nicknames import NickNamer
 from numpy.typing import NDArray
 
 from voicedialer.dialer.understanding.calibration import Weights
 from voicedialer.dialer.understanding.names import NameIndex
+from voicedialer.dialer.understanding.short_forms import is_a_short_form, nicknames
 from voicedialer.language.matching import Counts, Indices, edits, gaps
 from voicedialer.language.sounds import manner_key
 
@@ -80,28 +79,13 @@ class Comparison:
         return np.asarray(np.exp((self.terms @ vector + self.offsets[:, None]).max(axis=0)))
 
 
-_nicknames = cache(NickNamer)
-
-
-@lru_cache(maxsize=4096)
-def _is_a_short_form(one: str, other: str) -> bool:
-    """The table also links names that are merely related, such as Helen and Ellen, Ian and John."""
-    short, long = sorted((one, other), key=len)
-    if len(short) == len(long) or long not in _nicknames().canonicals_of(short):
-        return False
-    if len(long) - len(short) > 1:
-        return True
-    is_mutual = long in _nicknames().nicknames_of(short)
-    return not is_mutual and bool(edits([short], [long])[0, 0] > 1)
-
-
 def _renamed(said: Said, *, strictly: bool = False) -> Iterator[Said]:
     given, _, surname = said.text.partition(" ")
     for names, weight in (
-        (_nicknames().canonicals_of(given), NICKNAME),
-        (_nicknames().nicknames_of(given), FORMAL_NAME),
+        (nicknames().canonicals_of(given), NICKNAME),
+        (nicknames().nicknames_of(given), FORMAL_NAME),
     ):
-        kept = (name for name in sorted(names) if not strictly or _is_a_short_form(given, name))
+        kept = (name for name in sorted(names) if not strictly or is_a_short_form(given, name))
         texts = (f"{name} {surname}".strip() for name in kept)
         yield from (Said(text, said.share, said.weight + weight) for text in texts)
 
