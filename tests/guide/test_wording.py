@@ -1,5 +1,6 @@
 """The guide answers the question that was asked, or says that it can't."""
 
+from dataclasses import replace
 from datetime import timedelta
 from functools import cache
 
@@ -7,6 +8,7 @@ import pytest
 
 from tests.guide.viewing import NOW, THURSDAY, say
 from voicedialer.guide.call import Guide, GuideCall
+from voicedialer.guide.genres import is_film, year_of
 from voicedialer.guide.schedule import Programme, Schedule
 
 SPORT, FILM = {"genres": ("Sport",)}, {"genres": ("Drama",), "year": 1984, "actors": ("Al Fox",)}
@@ -67,6 +69,13 @@ def ask(script):
         ("a comedy under 45 minutes", "Flat Nine"),
         ("a film longer than two hours", "The Cellar"),
         ("any films|the last one", "The Cellar"),
+        ("any films|the second film", "Reservoir Dogs"),
+        ("any sport tomorrow|and the day after", "Live Snooker, Match of the Day"),
+        ("what's just finished on BBC One", "Pointless, Old Money"),
+        ("what was on before Doctor Who", "Flat Nine"),
+        ("what's on BBC Two now|is there a film after it", "Reservoir Dogs, The Cellar"),
+        ("what's next on BBC One|next", "Doctor Who"),
+        ("a film of a hundred minutes or less", "Reservoir Dogs"),
         ("what's on at nine|what's the one on ITV about", "Harbour Street"),
         ("what's on at nine|how long is the second one|and the third?", "Harbour Street"),
         ("what's on at the same time as Doctor Who", "Late Laughs, Harbour Street"),
@@ -129,7 +138,6 @@ def test_the_answer_gives_the_fact_or_the_shortfall(script, words):
         ("any films|the fifth one", "aren't that many"),
         ("what was on last Monday", "The listings begin yesterday"),
         ("anything with subtitles", "don't say which programmes have subtitles"),
-        ("any game shows tonight on ITV|and an hour later", "didn't understand"),
         ("record Doctor Who", "can't help with that"),
         ("what's the capital of France", "didn't understand"),
     ],
@@ -147,3 +155,47 @@ def test_one_word_of_a_title_is_said_to_be_only_the_nearest():
 def test_a_first_name_that_is_also_a_verb_is_not_dropped():
     assert ask("any Al Fox films").results
     assert not ask("any Will Fox films").results
+
+
+@pytest.mark.parametrize(
+    ("script", "left"),
+    [
+        ("remind me about Doctor Who|and Late Laughs too", "Doctor Who, Late Laughs"),
+        ("remind me about Doctor Who|what about Late Laughs", "Doctor Who"),
+        ("BBC One between eight and ten|remind me about both", "Flat Nine, Doctor Who"),
+        ("remind me about Doctor Who and Late Laughs|take the Doctor Who one off", "Late Laughs"),
+        ("remind me about Doctor Who|turn the Doctor Who reminder off", ""),
+        ("remind me about Doctor Who|I don't need the Doctor Who one|no", "Doctor Who"),
+    ],
+)
+def test_reminders_in_free_wording(script, left):
+    turn = ask(f"{script}|start over|list my reminders")
+    assert ", ".join(each["title"] for each in turn.results) == left
+
+
+@pytest.mark.parametrize(
+    ("channel", "about", "year"),
+    [
+        ("Old TV", "1975. Action. Director: Al Fox.", 1975),
+        ("Old TV", "Spy film starring Al Fox and Ann Lee, 1981. A code is lost.", 1981),
+        ("Movies 24", "A baker finds love.", None),
+    ],
+)
+def test_a_film_is_known_in_listings_with_no_categories(channel, about, year):
+    programme = Programme("Ransom", channel, NOW, NOW + timedelta(minutes=90), description=about)
+    assert is_film(programme)
+    assert year_of(programme) == year
+    assert not is_film(replace(programme, channel="Old TV", description="The hits of 1975."))
+
+
+@pytest.mark.parametrize(
+    ("script", "title"),
+    [
+        ("BBC One at nine|and an hour later", "Weather"),
+        ("BBC One at nine|BBC Two?", "Late Laughs"),
+        ("BBC One 9", "Doctor Who"),
+        ("BBC Two tomorrow at nine|no, tonight", "Late Laughs"),
+    ],
+)
+def test_a_few_words_are_enough_for_a_channel_and_a_time(script, title):
+    assert ask(script).prompt.startswith(f"{title} is on")

@@ -27,6 +27,8 @@ class Memory:
     """The programme that "it" stands for."""
     fact: str | None = None
     """The service that told a fact about a named programme, if the last answer was such."""
+    has_reminded: bool = False
+    """Whether the last answer set a reminder."""
     reminders: tuple[Reminder, ...] = ()
 
 

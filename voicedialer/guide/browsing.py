@@ -1,15 +1,15 @@
 """The services that tell what is on, and which programmes a request is about."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from voicedialer.guide.answers import PROMPTS, Answer, Memory, Request, listed, sentences
 from voicedialer.guide.criteria import Criteria
 from voicedialer.guide.names import unlabelled
 from voicedialer.guide.schedule import Programme
 from voicedialer.guide.search import MOST_SHOWINGS, TOLD_AT_ONCE, Found, asked_windows, search
-from voicedialer.guide.slots import ACTOR, CHANNEL, DAY, SUBJECTS, TIME, TITLE, Details, Mark
-from voicedialer.guide.times import TimeWindow
+from voicedialer.guide.slots import ACTOR, CHANNEL, DAY, GENRE, SUBJECTS, TIME, TITLE, Details, Mark
+from voicedialer.guide.times import DAY_MINUTES, RANGE, TimeWindow
 
 TOLD_CHANNELS = 10
 
@@ -41,7 +41,7 @@ def meant(request: Request) -> tuple[Found, Memory]:
     memory = request.memory
     if (picked := _picked(request)) is not None:
         focus = next(iter(picked.programmes), memory.focus)
-        return picked, replace(memory, focus=focus, fact=None)
+        return picked, replace(memory, focus=focus, fact=None, has_reminded=False)
     request = with_last_title(request) if Mark.REFERS in request.details.marks else request
     found = search(request)
     return found, remembering(request, found)
@@ -58,6 +58,9 @@ def _picked(request: Request) -> Found | None:
         if details.position >= len(choices):
             return Found([], PROMPTS.say("not_so_many", n=str(len(told))))
         return Found([choices[details.position]])
+    if request.slots.keys() == {GENRE} and details.position is not None and len(told) > 1:
+        fitting = list(filter(Criteria(request).match, told))  # "The second film".
+        return Found(fitting[details.position :][:1]) if fitting[details.position :] else None
     if not request.slots.keys() & {TITLE, ACTOR} and Mark.PICKS in details.marks:
         criteria = Criteria(request)
         matching = filter(criteria.match, memory.results if told else ())
@@ -96,7 +99,8 @@ def unanswered(request: Request, found: Found) -> Answer:
 
 def find(request: Request) -> Answer:
     details = request.details
-    is_pick = details.position is not None and not request.slots and not details.narrows
+    is_pick = details.position is not None and request.slots.keys() <= {GENRE}
+    is_pick &= not details.narrows
     if is_pick or (Mark.PICKS in details.marks and TITLE not in request.slots):
         found, memory = meant(request)
         if not found.programmes:
@@ -155,6 +159,11 @@ def after(request: Request) -> Answer:
     if not found.programmes:
         return unanswered(request, found)
     programme = found.programmes[0]
+    if GENRE in slots and _is_beside_the_focus(request):  # As in "is there a film after it?".
+        onwards = _day_and_time(request, programme.stop)
+        onwards[TIME] += RANGE
+        slots = {CHANNEL: programme.channel, **slots, **onwards}
+        return find(replace(request, slots=slots, details=Details()))
     channel = (
         programme.channel if slots.keys() & SUBJECTS else slots.get(CHANNEL, programme.channel)
     )
@@ -163,7 +172,16 @@ def after(request: Request) -> Answer:
 
 def before(request: Request) -> Answer:
     """Tell what precedes a programme on its channel."""
-    found, _ = meant(request)
+    # "What was on before it?" speaks of the past, though "it" may be on now or yet to come.
+    if not request.slots.keys() & {DAY, TIME}:
+        marks = request.details.marks - {Mark.PAST}
+        request = replace(request, details=replace(request.details, marks=marks))
+    focus = request.memory.focus
+    channels = Criteria(request).channels
+    if _is_beside_the_focus(request) and focus and (not channels or focus.channel in channels):
+        found = Found([focus])
+    else:
+        found = meant(request)[0] if not channels else search(request)
     if not found.programmes:
         return unanswered(request, found)
     programme = found.programmes[0]
@@ -180,7 +198,7 @@ def alongside(request: Request) -> Answer:
     if not found.programmes:
         return unanswered(request, found)
     programme = found.programmes[0]
-    slots = _time_of(request, programme)
+    slots = _day_and_time(request, programme.start)
     if CHANNEL in request.slots:
         slots[CHANNEL] = request.slots[CHANNEL]
     elsewhere = Details(excluded=((CHANNEL, programme.channel),))
@@ -189,14 +207,34 @@ def alongside(request: Request) -> Answer:
     return tell(request, others._replace(remark=sentences(found.remark, others.remark)))
 
 
-def _time_of(request: Request, programme: Programme) -> dict[str, str]:
-    start = programme.start.astimezone(request.now.tzinfo)
-    return {DAY: start.date().isoformat(), TIME: f"{start:%H:%M}"}
+def shifted(request: Request) -> Request:
+    """Put a day and a time in place of "an hour later". That is after the last time asked about."""
+    memory, minutes = request.memory, request.details.shift or 0
+    if memory.slots.keys() & {DAY, TIME}:
+        start = asked_windows(replace(request, slots=memory.slots, details=memory.details))[0].start
+    else:
+        start = memory.focus.start if memory.focus and TITLE in memory.slots else request.now
+    moved = _day_and_time(request, start + timedelta(minutes=minutes))
+    if minutes % DAY_MINUTES == 0:
+        del moved[TIME]
+    slots = {**request.slots, **moved}
+    return replace(request, slots=slots, details=replace(request.details, shift=None))
+
+
+def _day_and_time(request: Request, moment: datetime) -> dict[str, str]:
+    moment = moment.astimezone(request.now.tzinfo)
+    return {DAY: moment.date().isoformat(), TIME: f"{moment:%H:%M}"}
+
+
+def _is_beside_the_focus(request: Request) -> bool:
+    """Tell whether "after" or "before" is said of "it", and not of something that is named."""
+    is_named = bool(request.slots.keys() & {TITLE, TIME}) or request.details.position is not None
+    return Mark.REFERS in request.details.marks and not is_named and bool(request.memory.focus)
 
 
 def _neighbour(request: Request) -> Found:
     """Return the programme that "after" or "while" is said of. A channel alone names none."""
-    if request.slots.keys() & SUBJECTS:
+    if request.slots.keys() & SUBJECTS and not _is_beside_the_focus(request):
         return meant(request)[0]
     return meant(replace(request, slots={}, details=Details(position=request.details.position)))[0]
 
@@ -212,7 +250,7 @@ def _from(request: Request, channel: str | None, window: TimeWindow, remark: str
     if not found:
         key = "nothing_there" if channels else "no_channel"
         return Answer(PROMPTS.say(key, channel=channel or ""), request.memory)
-    slots = _time_of(request, found[0])
+    slots = _day_and_time(request, found[0].start)
     if channel:
         slots[CHANNEL] = channel
     return tell(

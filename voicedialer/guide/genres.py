@@ -23,6 +23,9 @@ MOST_EMBEDDED = 120
 EMBEDDED_WORDS = 60
 
 _YEAR_OF_A_FILM = re.compile(r"\((?:19|20)\d\d\)")
+_CREDITS_OF_A_FILM = re.compile(r"^(19|20)\d\d\. |\b(starring|stars?)\b[^.]{,80}, (19|20)\d\d\.")
+"""As in "1975. Action." and "Western starring John Wayne, 1959."."""
+_FILM_CHANNEL = re.compile(r"film|movie|cinema", re.IGNORECASE)
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|(?<=[sxzho])es|(?<!s)s|ing|y|e)$")
 _SMALL_WORDS = frozenset({"of", "the", "a", "in", "my", "and"})
 
@@ -73,10 +76,14 @@ def is_film(programme: Programme) -> bool:
     """Whether it looks like a film, in listings that don't say so or that file films as drama."""
     if programme.title.endswith(")") and _YEAR_OF_A_FILM.fullmatch(programme.title[-6:]):
         return True
-    if programme.minutes < SHORTEST_FILM or programme.is_numbered or programme.episode:
+    if programme.is_numbered or programme.episode:
         return False
-    if programme.year and programme.actors:
+    if _CREDITS_OF_A_FILM.search(programme.description):  # The news may cut it into short parts.
         return True
+    if programme.minutes < SHORTEST_FILM:
+        return False
+    if (programme.year and programme.actors) or _FILM_CHANNEL.search(programme.channel):
+        return "shopping" not in programme.title.lower()
     is_labelled = programme.title.lower().startswith(("film:", "movie:"))
     return is_labelled or bool(_YEAR_OF_A_FILM.search(programme.description))
 
@@ -84,7 +91,8 @@ def is_film(programme: Programme) -> bool:
 def year_of(programme: Programme) -> int | None:
     """Return when it was made, which some listings give only in the title or the description."""
     written = _YEAR_OF_A_FILM.search(f"{programme.title} {programme.description}")
-    return programme.year or (int(written[0].strip("()")) if written else None)
+    written = written or _CREDITS_OF_A_FILM.search(programme.description)
+    return programme.year or (int(re.findall(r"\d{4}", written[0])[-1]) if written else None)
 
 
 class GenreTest:

@@ -19,6 +19,7 @@ _SINGLE = NAMES | {Role.CLOCK}
 """A request has one value for each of these, unless a link stands between two."""
 _NEED_SUBJECT = frozenset({"when", "describe", "remind", "forget", "forget_all"})
 _NEED_DURATION = frozenset({"under", "at_most", "at_least", "ago"})
+_PARTS = frozenset({Role.PART_OF_DAY, Role.PART_OF_TODAY})
 _CLOCK_WORDS = frozenset({"am", "pm", "p", "oclock", "clock", "oh", "ish"})
 
 
@@ -146,6 +147,13 @@ class Parser:
             is_clock = not _CLOCK_WORDS.isdisjoint(words[end : end + 1])
             is_day = meaning.role == Role.DAY and signs.holds(words, "past")
             extra = 0 if is_clock or is_day else costs.unexpected + costs.doubtful
+        elif meaning.role == Role.DAY and "channel" in words[end : end + 1]:
+            is_a_channel = previous == "the" and self._means(words[start:end], Role.CHANNEL)
+            extra = costs.unexpected + costs.doubtful if is_a_channel else 0
+        elif meaning.role in _PARTS and signs.holds(
+            words[max(start - 2, 0) : end], "beside_a_part"
+        ):
+            extra = costs.unexpected + costs.doubtful
         elif meaning.role == Role.CLOCK:
             return self._placed_clock(segment, Role.CLOCK in expected, words)
         return Segment(start, end, meaning._replace(cost=meaning.cost + extra))
@@ -157,6 +165,8 @@ class Parser:
             is_expected = words[start - 2] in _CLOCK_WORDS or self._means(
                 [words[start - 2]], Role.CLOCK
             )
+        if list(words[end : end + 1]) in (["till"], ["until"]):
+            is_expected |= self._means(words[end + 1 : end + 2], Role.CLOCK)
         hour = meaning.value.partition(":")[0]
         is_hour = hour.isdigit() and " ".join(words[start:end]) == cardinal(hour)
         is_bare = is_hour and _CLOCK_WORDS.isdisjoint(words[end : end + 1])

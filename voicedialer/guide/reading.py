@@ -9,7 +9,7 @@ from typing import Any
 from voicedialer.guide import signs
 from voicedialer.guide.parsing import Segment
 from voicedialer.guide.slots import DAY, GENRE, SUBJECTS, TIME, TITLE, Details, Mark
-from voicedialer.guide.times import PARTS, RANGE, settled
+from voicedialer.guide.times import DAY_MINUTES, PARTS, RANGE, settled, within
 from voicedialer.guide.vocabulary import NAMES, Role
 from voicedialer.text import fold
 
@@ -50,6 +50,7 @@ _OPPOSITE_LINKS = {
     Link.UNTIL: Link.AFTER,
 }
 _OPPOSITE_MARKS = {Mark.REPEAT: Mark.NEW, Mark.NEW: Mark.REPEAT, Mark.LONG: Mark.SHORT}
+_SHIFTS = {Mark.DAY_AFTER: DAY_MINUTES, Mark.DAY_BEFORE: -DAY_MINUTES}
 _DAYS_OF_PARTS = {Role.PART_OF_TODAY: "today", Role.PART_OF_YESTERDAY: "yesterday"}
 _NEVER_IDLE = frozenset({Link.UNDER, Link.AT_MOST, Link.AT_LEAST, Link.AGO, Link.BETWEEN})
 """Such a link with no value after it means that something was not understood."""
@@ -114,6 +115,9 @@ class Reading:
         correction = self._links.get(Link.INSTEAD)
         if correction and self._text(correction) == "no" and correction.end == segment.start:
             links = {Link.NOT} if segment.role in (Role.GENRE, Role.MARK) else links
+            # A whole family of channels is no correction: "no BBC, please".
+            is_family = segment.role == Role.CHANNEL and segment.meaning.is_part
+            links = {Link.NOT} if is_family and not self.slots else links
         # In "cancel all my reminders but Newsnight", the "but" is an exception.
         is_cancelling = "forget_all" in self.cues or "forget" in self.cues
         if is_cancelling and "but" in self._words[: segment.start]:
@@ -144,6 +148,8 @@ class Reading:
             self._take_duration(segment, links)
         elif role in (Role.PART_OF_DAY, *_DAYS_OF_PARTS):
             self._take_part(segment, links)
+        elif role == Role.MARK and value in _SHIFTS:
+            self._change(shift=_SHIFTS[Mark(value)])
         elif role == Role.MARK and Link.NOT not in links:
             self._mark(Mark(value))
         elif role == Role.MARK and value in _OPPOSITE_MARKS:
@@ -204,6 +210,8 @@ class Reading:
             return
         if self._rest and self._rest[0].value in ("am", "pm"):
             clock = settled(clock, self._rest.pop(0).value) or clock
+        elif self._clocks and self._rest and self._rest[0].value == "morning":
+            clock = settled(clock, self._rest.pop(0).value) or clock  # "Ten to one in the morning".
         if Link.INSTEAD in links:
             self._clocks.clear()
         if Link.NOT in links:
@@ -232,8 +240,7 @@ class Reading:
         if suffix in (Link.AGO, Link.BEFORE, Link.AT_MOST, Link.AT_LEAST):
             links = {Link(self._rest.pop(0).value)}
         if following and following.value in ("later", "earlier"):
-            # The guide does not work out a time from the one in the last answer.
-            self._not_understood(segment._replace(end=self._rest.pop(0).end))
+            self._change(shift=minutes if self._rest.pop(0).value == "later" else -minutes)
         elif Link.AGO in links:
             self._clocks.append((f"-{minutes}", set()))
         elif Link.BEFORE in links or (following and following.value == Mark.REMINDER):
@@ -273,9 +280,11 @@ class Reading:
             self._mark(Mark.PICKS)
         if time := self._time():
             self.slots[TIME] = time
-        for mark in (Mark.PAST, Mark.REFERS, Mark.PICKS):
+        for mark in (Mark.PAST, Mark.REFERS, Mark.PICKS, Mark.LIKEWISE, Mark.ALL_OF_THEM):
             if signs.holds(self.own_words, mark):
                 self._mark(mark)
+        if signs.begins(self._words, "adding") and not signs.holds(self.own_words, "fresh"):
+            self._mark(Mark.LIKEWISE)
         if signs.begins(self._words, "past_question"):
             self._mark(Mark.PAST)
         is_reported = signs.holds(self.own_words, "reported_speech")
@@ -287,6 +296,8 @@ class Reading:
         clocks = self._clocks
         if len(clocks) > 1:  # "Later, at nine" and "next, after ten" are about the hour.
             clocks = [each for each in clocks if each[0] not in ("later", "earlier")] or clocks
+        if len(clocks) == 2 and RANGE in clocks[0][0] and not clocks[1][1] - {Link.ABOUT}:
+            clocks = [(within(clocks[1][0], clocks[0][0]), set())]  # "At lunchtime, about one".
         if not clocks or (self._part in PARTS and clocks[0][0] in ("later", "next", "earlier")):
             return settled(None, self._part)
         (first, links), *others = clocks

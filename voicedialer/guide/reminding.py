@@ -18,7 +18,9 @@ from voicedialer.language.numerals import key
 
 def remind(request: Request) -> Answer:
     """Set a reminder for each title that is named, unless it is in doubt which is wanted."""
-    titles = request.values(TITLE)
+    titles, memory = request.values(TITLE), request.memory
+    if Mark.ALL_OF_THEM in request.details.marks and not request.slots and memory.told > 1:
+        return _remind_of_those_told(request)
     if len(titles) < 2:
         return _remind_of_one(request)
     others = tuple(each for each in request.details.alternatives if each[0] != TITLE)
@@ -26,8 +28,22 @@ def remind(request: Request) -> Answer:
     for title in titles:
         answers.append(_remind_of_one(replace(request, slots={**request.slots, TITLE: title})))
         request = replace(request, memory=answers[-1].memory)
+    return _together(answers)
+
+
+def _remind_of_those_told(request: Request) -> Answer:
+    answers = []
+    for position in range(request.memory.told):
+        marks = request.details.marks - {Mark.EVERY}
+        details = replace(request.details, position=position, marks=marks)
+        answers.append(_remind_of_one(replace(request, details=details)))
+        request = replace(request, memory=answers[-1].memory)
+    return _together(answers)
+
+
+def _together(answers: Sequence[Answer]) -> Answer:
     prompt = sentences(*(answer.prompt for answer in answers))
-    return Answer(prompt, request.memory, [each for answer in answers for each in answer.results])
+    return Answer(prompt, answers[-1].memory, [each for one in answers for each in one.results])
 
 
 def _remind_of_one(request: Request) -> Answer:
@@ -80,7 +96,8 @@ def _set(request: Request, programmes: Sequence[Programme]) -> Answer:
         prompt = PROMPTS.say("set", showing=showing)
     if added and minutes is not None:
         prompt = sentences(prompt, PROMPTS.say("notice", n=str(minutes)))
-    memory = replace(memory, focus=programmes[0], reminders=(*memory.reminders, *added))
+    reminders = (*memory.reminders, *added)
+    memory = replace(memory, focus=programmes[0], has_reminded=True, reminders=reminders)
     return Answer(prompt, memory, programmes)
 
 
@@ -157,7 +174,8 @@ def _cancel(request: Request, dropped: Sequence[Reminder]) -> Answer:
         prompt = PROMPTS.say("all_cancelled")
     else:
         prompt = PROMPTS.say("some_cancelled", n=str(len(dropped)))
-    return Answer(prompt, replace(request.memory, focus=programmes[0], reminders=kept), programmes)
+    memory = replace(request.memory, focus=programmes[0], has_reminded=False, reminders=kept)
+    return Answer(prompt, memory, programmes)
 
 
 def export(request: Request) -> Answer:

@@ -68,6 +68,12 @@ def _is_about_the_latest(request: Request) -> bool:
     return Mark.PAST in request.details.marks and not request.slots.keys() & {DAY, TIME}
 
 
+def _is_told_backwards(request: Request) -> bool:
+    """What was on "until nine" begins with what ended then, and not with the morning."""
+    is_until = request.slots.get(TIME, "").startswith(RANGE)
+    return _is_about_the_latest(request) or (is_until and Mark.PAST in request.details.marks)
+
+
 def _only_rules_out_channels(request: Request) -> bool:
     details = request.details
     others = tuple(each for each in details.excluded if each[0] != CHANNEL)
@@ -135,7 +141,7 @@ def _lineups(request: Request, asked: Sequence[TimeWindow], whole: bool) -> Foun
         else:
             found += [first for lineup in lineups for first in islice(lineup, 1)]
     found = list(dict.fromkeys(found))
-    if is_about_the_latest:
+    if _is_told_backwards(request):
         found = [each for each in reversed(found) if each.stop <= request.now]
     if takes_all:
         told = TOLD_OF_A_RANGE if is_range and is_named else TOLD_AT_ONCE + 2 * is_range
@@ -213,7 +219,7 @@ def _candidates(
         if is_as_asked and Mark.FINISHED in marks and window.end:
             deadline = window.end + timedelta(seconds=1)
             programmes = iter([each for each in programmes if each.stop <= deadline])
-        if is_as_asked and _is_about_the_latest(request):
+        if is_as_asked and _is_told_backwards(request):
             yield from reversed(list(programmes))
             continue
         # Of those that are already under way, the main channels' come first.
@@ -270,6 +276,8 @@ def _at_position(request: Request, found: Found, position: int) -> Found:
     if position >= len(found.programmes):
         return Found([], PROMPTS.say("not_so_many", n=str(len(found.programmes))))
     remark = found.remark
-    if not request.slots.keys() & {DAY, TIME}:
+    if _is_about_the_latest(request):
+        position = -1 - position  # These are in order from the latest back.
+    elif not request.slots.keys() & {DAY, TIME}:
         remark = sentences(remark, PROMPTS.say("in_these_listings"))
     return Found([found.programmes[position]], remark)

@@ -9,7 +9,8 @@ from functools import partial
 
 from voicedialer.guide import browsing, facts, reminding
 from voicedialer.guide.answers import PROMPTS, Answer, Request
-from voicedialer.guide.slots import DAY, ENTITIES, SUBJECTS, TIME, TITLE, Details, Mark
+from voicedialer.guide.slots import ACTOR, DAY, ENTITIES, SUBJECTS, TIME, TITLE, Details, Mark
+from voicedialer.guide.times import lies_in, settled
 from voicedialer.language import grammar
 
 
@@ -33,6 +34,13 @@ Services = Mapping[str, Service]
 
 def _follow_up(request: Request) -> Answer:
     """Answer the last question again, with what the caller changed."""
+    is_named = bool(request.slots.keys() & {TITLE, ACTOR}) or request.details.position is not None
+    if request.memory.has_reminded and is_named and Mark.LIKEWISE in request.details.marks:
+        return reminding.remind(request)
+    if request.slots == {TIME: "next"} and request.memory.slots.get(TIME) == "next":
+        return browsing.after(replace(request, slots={}))
+    if request.details.shift:
+        request = browsing.shifted(request)
     memory, new = request.memory, request.slots
     if Mark.PICKS in request.details.marks or (not new and not request.details.narrows):
         return facts.answer(memory.fact, request) if memory.fact else browsing.find(request)
@@ -40,6 +48,8 @@ def _follow_up(request: Request) -> Answer:
     if new.keys() & SUBJECTS:
         kept = {} if TITLE in new else {s: v for s, v in kept.items() if s not in SUBJECTS}
         details = Details()
+    if lies_in(kept.get(TIME, ""), new.get(TIME)) and DAY in new:  # "No, tonight" keeps the hour.
+        new = {**new, TIME: settled(kept[TIME], new[TIME]) or new[TIME]}
     if new.get(TIME) in ("now", "next") or new.get(TIME, "").startswith("+"):
         kept.pop(DAY, None)
     # A new value ends its slot's alternatives and exclusions, and an exclusion ends that value.

@@ -45,6 +45,13 @@ class Mark(StrEnum):
     """It is about the programme last spoken of: "is it on tomorrow?"."""
     PICKS = "picks"
     """It picks from the programmes just read out: "the one on BBC Two"."""
+    DAY_AFTER = "day_after"
+    DAY_BEFORE = "day_before"
+    """These two are read as a `shift`."""
+    ALL_OF_THEM = "all_of_them"
+    """It is about all the programmes just read out."""
+    LIKEWISE = "likewise"
+    """It asks for what was just done, for another programme: "and Newsnight too"."""
     TENTATIVE = "tentative"
     """It speaks of cancelling, but is not plainly an order to cancel."""
 
@@ -69,6 +76,8 @@ class Details:
     """Which of the programmes is meant, as an index: 0 is the first and -1 the last."""
     notice: int | None = None
     """How many minutes before the start a reminder should ring."""
+    shift: int | None = None
+    """How many minutes after the time of the last answer is meant: "and an hour later?"."""
     marks: frozenset[Mark] = frozenset()
     unknown: tuple[str, ...] = ()
     """The stretches of words that were not understood."""

@@ -30,7 +30,9 @@ def durations() -> Iterator[tuple[str, str]]:
     """Yield each phrase for a length of time, and its minutes."""
     for minutes in (*range(1, 100), *range(100, 200, 5)):
         counts = [cardinal(str(minutes))]
-        if minutes > 100:
+        if minutes == 100:
+            counts += ["a hundred", "hundred"]
+        elif minutes > 100:
             counts.append(f"a hundred and {cardinal(str(minutes - 100))}")
         for count in counts:
             for unit in ("minute", "minutes", "min", "mins"):
@@ -40,6 +42,11 @@ def durations() -> Iterator[tuple[str, str]]:
         for unit in ("hour", "hours", "hrs"):
             yield f"{count} {unit}", str(60 * hours)
             yield f"{count} and a half {unit}", str(60 * hours + 30)
+        yield f"{count} and a half hours long", str(60 * hours + 30)
+    for lead, hours in (("an hour", 1), ("one hour", 1), ("two hours", 2)):
+        for minutes in range(5, 60, 5):
+            for joint in (" and ", " "):
+                yield f"{lead}{joint}{cardinal(str(minutes))} minutes", str(60 * hours + minutes)
 
 
 def clocks() -> Iterator[tuple[str, str]]:

@@ -26,6 +26,7 @@ GRACE = timedelta(minutes=45)
 """At ten past nine, "at nine" is the nine just gone."""
 
 RANGE = ".."
+DAY_MINUTES = 24 * 60
 
 _DAY = timedelta(days=1)
 _SECOND = timedelta(seconds=1)
@@ -57,6 +58,22 @@ def settled(clock: str | None, part: str | None) -> str | None:
     elif part not in ("morning", "am"):
         hour += 12
     return f"{hour}:{minutes}"
+
+
+def within(clock: str, stretch: str) -> str:
+    """Return the time that lies nearest to the start of a range: "one" at lunchtime is 13:00."""
+    if not clock.endswith("?"):
+        return clock
+    hours = (_hour(clock) % 12 + half for half in (0, 12, 24))
+    hour = min(hours, key=lambda each: abs(each - _hour(stretch)))
+    return f"{hour}:{clock.partition(':')[2].removesuffix('?')}"
+
+
+def lies_in(when: str, part: str | None) -> bool:
+    """Tell whether a time on the clock can be in this part of the day."""
+    if part not in PARTS or ":" not in when or RANGE in when:
+        return False
+    return PARTS[part][0] <= _hour(settled(when, part)) < PARTS[part][1]
 
 
 def windows(

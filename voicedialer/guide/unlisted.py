@@ -8,12 +8,13 @@ from collections.abc import Iterator, Sequence
 
 from voicedialer.guide import signs
 from voicedialer.guide.parsing import Segment
-from voicedialer.guide.vocabulary import Meaning, Role
+from voicedialer.guide.vocabulary import NAMES, Meaning, Role
 
 LONGEST_TOPIC = 4
 MOST_FIRST_WORDS = 2
 
 _INSIDE_A_NAME = frozenset({"of", "the", "a", "in", "my", "and", "got"})
+_NUMBERS = frozenset({"one", "two", "three", "four", "five"})
 _ALSO_FIRST_NAMES = frozenset({"will", "may"})
 _TIMES = frozenset({Role.DAY, Role.PART_OF_DAY, Role.PART_OF_TODAY, Role.PART_OF_YESTERDAY})
 
@@ -22,7 +23,7 @@ def with_unlisted(
     words: Sequence[str], segments: Sequence[Segment], asked: Role | None
 ) -> list[Segment]:
     """Return the segments, with each stretch of unknown words joined and given its role."""
-    joined = list(_joined(words, list(_without_stray_numbers(segments))))
+    joined = list(_joined(words, list(_without_stray_numbers(words, segments))))
     joined = [
         _title_or_topic(words, each, joined) if each.role == Role.TITLE else each for each in joined
     ]
@@ -32,13 +33,17 @@ def with_unlisted(
     ]
 
 
-def _without_stray_numbers(segments: Sequence[Segment]) -> Iterator[Segment]:
+def _without_stray_numbers(words: Sequence[str], segments: Sequence[Segment]) -> Iterator[Segment]:
     """A bare number is a time in "nine tonight" and "nine to ten", but not in "series three"."""
     for n, segment in enumerate(segments):
         if segment.role == Role.CLOCK and segment.meaning.is_doubtful and len(segments) > 1:
             before = [each for each in segments[:n] if each.end == segment.start]
             after = [each for each in segments[n + 1 :] if each.start == segment.end]
             is_dated = any(each.role in _TIMES for each in (*before, *after))
+            # A name has one number at most, so in "BBC One 8" the second is the hour.
+            is_dated |= any(
+                each.role == Role.CHANNEL and words[each.end - 1] in _NUMBERS for each in before
+            )
             if not is_dated and not any(each.value in ("to", "until", "or") for each in after):
                 segment = _as(segment, Role.UNKNOWN, "number")
         yield segment
@@ -129,6 +134,7 @@ def _with_role(
     is_indefinite = signs.holds(before, "indefinite") or Role.GENRE in others
     if before[-1:] == ["channel"] and (segment.value == "number" or "on" in before[-2:]):
         return _as(segment, Role.CHANNEL, f"channel {text}".title())
+    is_asked_about = before[-1:] == ["whats"] and after[:1] in (["in"], ["on"])
     role = None
     if segment.value == "number":
         role = Role.CHANNEL if before[-1:] == ["on"] and Role.CHANNEL not in others else None
@@ -136,13 +142,15 @@ def _with_role(
         role = asked if asked in (Role.TITLE, Role.CHANNEL, Role.ACTOR, Role.GENRE) else None
     elif after[:1] == ["channel"] or (before[-1:] == ["on"] and Role.TITLE in others):
         role = Role.CHANNEL
-    elif Role.ACTOR in leads or (after[:1] == ["in"] and Role.TITLE in leads):
+    elif Role.ACTOR in leads or (after[:1] == ["in"] and Role.TITLE in leads) or is_asked_about:
         role = Role.ACTOR if Role.TITLE not in others else None
+    elif not before and signs.holds(after, "of_a_person") and not others & NAMES:
+        role = Role.ACTOR
     elif Role.CHANNEL in leads:
         role = Role.CHANNEL
     elif Role.TITLE in others:
         role = None
-    elif Role.TITLE in leads and not is_indefinite:
+    elif (Role.TITLE in leads or signs.begins(after, "after_a_title")) and not is_indefinite:
         role = Role.TITLE
     elif _is_topic(segment, segments, after, leads):
         return _as_topic(segment, text)
