@@ -171,9 +171,14 @@ async def run(asterisk, callers, options):
 def summary(results, callees):
     pairs = list(zip(results, callees, strict=True))
     times = [seconds for (reached, seconds), callee in pairs if reached == callee["extension"]]
+    elsewhere = [
+        reached for (reached, _), each in pairs if reached not in (None, each["extension"])
+    ]
+    wrong = sum(0 <= int(reached) - FIRST_EXTENSION < PEOPLE for reached in elsewhere)
     return {
         "reached": len(times),
-        "wrong": sum(reached is not None for reached, _ in results) - len(times),
+        "to_the_operator": len(elsewhere) - wrong,
+        "wrong": wrong,
         "median_seconds": round(float(np.median(times)), 1),
         "mean_seconds": round(float(np.mean(times)), 1),
     }
@@ -215,6 +220,10 @@ def measure(folder, options):
         asterisk.says("voicedialer is now Reachable")
         with Reader(LogSettings(folder=folder)) as log, reading_prompts(log, callers):
             results = asyncio.run(run(asterisk, callers, options))
+    for caller, (reached, _) in zip(callers, results[0], strict=True):
+        if reached != caller.errand.listing["extension"]:
+            said = [([h.text for h in turn.heard[:2]], turn.prompt) for turn in caller.turns]
+            print(name_of(caller.errand.listing), "was not reached:", said, file=sys.stderr)
     voice, keypad = (summary(each, callees) for each in results)
     ratios = {
         key: round(voice[f"{key}_seconds"] / keypad[f"{key}_seconds"], 2)

@@ -22,7 +22,7 @@ DEFAULT = "en_US-john-medium"
 NOISE = 0.333
 """How much the sound varies by chance."""
 SLOWNESS = 1.2
-"""Each phoneme lasts this many times as long as the voice would make it."""
+"""A caller can't guess a name, so its phonemes last this many times as long as is usual."""
 RHYTHM_NOISE = 0.0
 """How much the phonemes' lengths vary by chance."""
 LONGEST_RUN = 400
@@ -74,21 +74,22 @@ class PiperVoice:
         self.identity = digest(str(model.resolve()), str(model.stat().st_mtime_ns), code)
         self.speak("Ready.")  # This loads the dictionary, so that the first caller need not wait.
 
-    def speak(self, text: str) -> Audio:
+    def speak(self, text: str, slowness: float = SLOWNESS) -> Audio:
         phonemes = transcribe(text, british=self._is_british)
         runs = textwrap.wrap(phonemes, LONGEST_RUN)
-        audio = np.concatenate([np.zeros(0, np.float32), *map(self._synthesise, runs)])
+        sounds = (self._synthesise(run, slowness) for run in runs)
+        audio = np.concatenate([np.zeros(0, np.float32), *sounds])
         rate = self._description.audio.sample_rate
         return np.asarray(soxr.resample(audio, rate, RATE), np.float32)
 
-    def _synthesise(self, phonemes: str) -> Audio:
+    def _synthesise(self, phonemes: str, slowness: float) -> Audio:
         numbers = self._description.phoneme_id_map
         symbols = _GAP.join([_START, *(each for each in phonemes if each in numbers), _END])
         sequence = [number for symbol in symbols for number in numbers.get(symbol, ())]
         inputs = {
             "input": np.array([sequence], np.int64),
             "input_lengths": np.array([len(sequence)], np.int64),
-            "scales": np.array([NOISE, SLOWNESS, RHYTHM_NOISE], np.float32),
+            "scales": np.array([NOISE, slowness, RHYTHM_NOISE], np.float32),
         }
         if self._description.num_speakers > 1:
             inputs["sid"] = np.zeros(1, np.int64)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Protocol
 
 import numpy as np
@@ -34,11 +34,16 @@ class CachedVoice:
     """Keeps the sentences that were prepared, and the latest of the others.
 
     A voice with an `identity`, which must change whenever its sound would, also keeps the prepared
-    ones on disk for the next start.
+    ones on disk for the next start. They hold no names, so they are said `briskly` if it can.
     """
 
-    def __init__(self, synthesise: Callable[[str], Audio], identity: str | None = None) -> None:
-        self._identity = identity
+    def __init__(
+        self,
+        synthesise: Callable[[str], Audio],
+        identity: str | None = None,
+        briskly: Callable[[str], Audio] | None = None,
+    ) -> None:
+        self._identity, self._briskly = identity, briskly
         self._prepared: dict[str, Audio] = {}
 
         @lru_cache(KEPT_SENTENCES)
@@ -58,13 +63,18 @@ class CachedVoice:
         wanted = list(dict.fromkeys([*pieces, LEAD_WORD]))
 
         def make_all() -> Parts:
-            return {str(number): self._sound(each) for number, each in enumerate(wanted)}
+            return {str(number): self._fixed_sound(each) for number, each in enumerate(wanted)}
 
         if self._identity:
             sounds = cached("prompts", digest(self._identity, *wanted), make_all)
         else:
             sounds = make_all()
         self._prepared |= {each: sounds[str(number)] for number, each in enumerate(wanted)}
+
+    def _fixed_sound(self, sentence: str) -> Audio:
+        if self._briskly and sentence != LEAD_WORD:
+            return tidy(self._briskly(sentence))
+        return self._sound(sentence)
 
     def _sound(self, sentence: str) -> Audio:
         prepared = self._prepared.get(sentence)
@@ -83,7 +93,7 @@ def load_voice(settings: SpeechSettings) -> CachedVoice:
     from voicedialer.speech.piper_voice import PiperVoice
 
     voice = PiperVoice(settings.voice)
-    return CachedVoice(voice.speak, voice.identity)
+    return CachedVoice(voice.speak, voice.identity, partial(voice.speak, slowness=1.0))
 
 
 def load_phone_voice(settings: SpeechSettings, on_problem: Callable[[str], None]) -> CachedVoice:
