@@ -94,7 +94,7 @@ class SentenceReader:
         if not contains(words, self._words.alarming):
             return chance
         # An alarming phrase earns the advice at least, whatever the tagger makes of it.
-        return 1.0 if chance >= self._tuning.any_doubt else 2 * self._tuning.advice_from
+        return 1.0 if chance >= self._tuning.any_doubt else self._tuning.enough_for_advice
 
     def _units(self, words: Sequence[str]) -> list[_Unit]:
         units, start = [], 0

@@ -100,7 +100,7 @@ class TranscriptReader:
         # Words that give only a job or a title name nobody, and are worth the advice.
         is_worth_advice = not parsed.name and chance >= self._tuning.advice_from
         return (
-            replace(parsed, emergency=2 * self._tuning.advice_from) if is_worth_advice else parsed
+            replace(parsed, emergency=self._tuning.enough_for_advice) if is_worth_advice else parsed
         )
 
     def _is_more_than_a_spelling(self, words: Sequence[str], sentence: Request) -> bool:

@@ -75,3 +75,8 @@ class Tuning(Tuned):
     """At this cosine the example's subject is as likely as one that there are no examples of."""
     subject_pull: float
     """How far a sentence is moved towards its subjects, where its own vector has length 1."""
+
+    @property
+    def enough_for_advice(self) -> float:
+        """A chance of an emergency that earns the advice even if it has only half of its list."""
+        return 2 * self.advice_from
