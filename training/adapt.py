@@ -140,6 +140,9 @@ def main() -> None:
     cli.add_argument(
         "--strength", type=float, default=1, help="the share of this run's change to keep"
     )
+    cli.add_argument(
+        "--bfloat16", action="store_true", help="over twice as fast, where the processor has it"
+    )
     args = cli.parse_args()
     torch.manual_seed(args.seed)
     torch.set_flush_denormal(True)  # Sharp attention makes many, and they are slow.
@@ -148,7 +151,7 @@ def main() -> None:
     if args.replay:
         earlier = read_lines(args.replay)
         data += [earlier[n] for n in rng.permutation(len(earlier))[:REPLAYED]]
-    network = Network(weights.published())
+    network = Network(weights.published(), torch.bfloat16 if args.bfloat16 else torch.float32)
     start = dict(np.load(args.resume)) if args.resume else {}
     for name, change in start.items():
         network.changes[name].data = torch.tensor(change).float()
@@ -157,11 +160,12 @@ def main() -> None:
     for step, (audio, texts) in zip(range(1, args.steps + 1), batches(data, rng), strict=False):
         pace = min(step / WARM_UP, 1, 1.5 * (1 - step / args.steps) + 0.02)
         optimiser.param_groups[0]["lr"] = args.rate * pace
-        loss = loss_of(network, audio, texts)
-        losses.append(loss.item() / len(texts))
-        if step % TEXT_EVERY == 0:
-            sample = [data[n][1] for n in rng.integers(len(data), size=24)]
-            loss = loss + 0.3 * loss_of(network, None, sample)
+        with torch.autocast("cpu", enabled=args.bfloat16):
+            loss = loss_of(network, audio, texts)
+            losses.append(loss.item() / len(texts))
+            if step % TEXT_EVERY == 0:
+                sample = [data[n][1] for n in rng.integers(len(data), size=24)]
+                loss = loss + 0.3 * loss_of(network, None, sample)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.changes.values(), 100)
         optimiser.step()

@@ -8,47 +8,47 @@ from torch.nn import functional
 from voicedialer.speech.moonshine.shape import HEAD_SIZE, HEADS, LAYERS, ROTARY_SIZE, WIDTH
 
 RANKS = {"encoder": 24, "decoder": 8}
+CONVOLUTIONS = ["encoder.conv2.Conv", "encoder.conv3.Conv"]
 
 
 def _rotated(x: Tensor) -> Tensor:
     speeds = 10_000.0 ** -(torch.arange(0, ROTARY_SIZE, 2) / ROTARY_SIZE)
     angles = torch.outer(torch.arange(x.shape[2]), speeds)
-    pairs = torch.view_as_complex(x[..., :ROTARY_SIZE].unflatten(-1, (-1, 2)).contiguous())
+    pairs = torch.view_as_complex(x[..., :ROTARY_SIZE].unflatten(-1, (-1, 2)).float().contiguous())
     turned = torch.view_as_real(pairs * torch.polar(torch.ones_like(angles), angles)).flatten(-2)
-    return torch.cat([turned, x[..., ROTARY_SIZE:]], -1)
-
-
-class _FrozenProduct(torch.autograd.Function):
-    """A product with a matrix that is not trained. Numpy's is faster than torch's on AMD."""
-
-    @staticmethod
-    def forward(context, rows: Tensor, matrix: Tensor) -> Tensor:
-        context.matrix = matrix.numpy()
-        return torch.from_numpy(rows.detach().numpy() @ context.matrix)
-
-    @staticmethod
-    def backward(context, gradient: Tensor) -> tuple[Tensor, None]:
-        return torch.from_numpy(gradient.contiguous().numpy() @ context.matrix.T), None
+    return torch.cat([turned.to(x.dtype), x[..., ROTARY_SIZE:]], -1)
 
 
 class Network:
-    def __init__(self, weights: dict[str, np.ndarray]) -> None:
+    """Its products follow `torch.autocast`, and `matrix_type` should be the type that they use."""
+
+    def __init__(self, weights: dict[str, np.ndarray], matrix_type: torch.dtype) -> None:
         self._frozen = {name: torch.tensor(w) for name, w in weights.items()}
+        self._embeddings = self._frozen["decoder.embed_tokens.Gather"].to(matrix_type)
         self.changes: dict[str, nn.Parameter] = {}
         for name, w in weights.items():
-            if name.endswith(".MatMul") and name.split(".")[1].isdigit():
+            is_matrix = name.endswith(".MatMul") and name.split(".")[1].isdigit()
+            if is_matrix or name in CONVOLUTIONS:
                 rank = RANKS[name.partition(".")[0]]
-                self.changes[f"{name}:down"] = nn.Parameter(
-                    torch.randn(len(w), rank) / len(w) ** 0.5
-                )
-                self.changes[f"{name}:up"] = nn.Parameter(torch.zeros(rank, w.shape[1]))
+                down = torch.randn(len(w), rank) / len(w) ** 0.5
+                self.changes[f"{name}:down"] = nn.Parameter(down)
+                self.changes[f"{name}:up"] = nn.Parameter(torch.zeros(rank, w[0].size))
+            if is_matrix:
+                self._frozen[name] = self._frozen[name].to(matrix_type)
+
+    def _factors(self, name: str) -> tuple[Tensor, Tensor]:
+        return self.changes[f"{name}:down"], self.changes[f"{name}:up"]
 
     def _linear(self, x: Tensor, name: str) -> Tensor:
-        down, up = (self.changes[f"{name}.MatMul:{p}"] for p in ("down", "up"))
-        rows = x.flatten(0, 1)
-        y = _FrozenProduct.apply(rows, self._frozen[f"{name}.MatMul"]).addmm(rows @ down, up)
-        y = y.unflatten(0, x.shape[:2])
-        return y + self._frozen[f"{name}.Add"] if f"{name}.Add" in self._frozen else y
+        matrix, (down, up) = self._frozen[f"{name}.MatMul"], self._factors(f"{name}.MatMul")
+        rows = x.flatten(0, 1).to(matrix.dtype)
+        y = (rows @ matrix).addmm(rows @ down, up).unflatten(0, x.shape[:2])
+        return y + self._frozen[f"{name}.Add"].to(y.dtype) if f"{name}.Add" in self._frozen else y
+
+    def _convolved(self, x: Tensor, name: str, stride: int) -> Tensor:
+        kernel, (down, up) = self._frozen[name], self._factors(name)
+        kernel = kernel + (down @ up).view_as(kernel)
+        return functional.conv1d(x, kernel, self._frozen[f"{name}.bias"], stride)
 
     def _norm(self, x: Tensor, name: str) -> Tensor:
         return functional.layer_norm(x, [WIDTH], self._frozen[f"{name}.Mul"])
@@ -73,11 +73,9 @@ class Network:
         x = functional.group_norm(
             x, 1, *(w[f"encoder.groupnorm.{p}"].ravel() for p in ("Mul", "Add"))
         )
-        for name, stride in (("encoder.conv2.Conv", 3), ("encoder.conv3.Conv", 2)):
-            x = functional.gelu(
-                functional.conv1d(x, self._frozen[name], self._frozen[f"{name}.bias"], stride)
-            )
-        x = x.transpose(1, 2).contiguous()
+        for name, stride in zip(CONVOLUTIONS, (3, 2), strict=True):
+            x = functional.gelu(self._convolved(x, name, stride))
+        x = x.transpose(1, 2).contiguous().float()
         for layer in (f"encoder.{n}" for n in range(LAYERS)):
             x = x + self._attend(self._norm(x, f"{layer}.input_layernorm"), f"{layer}.self_attn")
             y = self._linear(self._norm(x, f"{layer}.post_attention_layernorm"), f"{layer}.mlp.fc1")
@@ -95,5 +93,4 @@ class Network:
             y = self._linear(self._norm(x, f"{layer}.final_layernorm"), f"{layer}.mlp.up_proj")
             up, gate = y.chunk(2, -1)
             x = x + self._linear(up * functional.silu(gate), f"{layer}.mlp.down_proj")
-        embeddings = self._frozen["decoder.embed_tokens.Gather"]
-        return _FrozenProduct.apply(self._norm(x, "decoder.norm")[wanted], embeddings.T)
+        return functional.linear(self._norm(x, "decoder.norm")[wanted], self._embeddings).float()
