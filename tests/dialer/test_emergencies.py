@@ -1,7 +1,7 @@
 import pytest
 
 from tests.dialer.calls import company, sample, say, talk
-from voicedialer.api import Dialer, load_settings
+from voicedialer.api import Dialer, Heard, Hypothesis, load_settings
 
 PROMPTS = [
     [], ["Susan Clark"], ["Clark"], ["John Smith"], ["Alice Johnson"], ["let me spell it"],
@@ -28,6 +28,13 @@ def test_an_emergency_is_answered_at_any_prompt(before, words):
 )  # fmt: skip
 def test_each_kind_of_emergency(words):
     assert talk(words).action == "emergency"
+
+
+@pytest.mark.parametrize(("score", "is_emergency"), [(-2.8, True), (-7.0, False)])
+def test_an_emergency_need_not_lead_the_list(score, is_emergency):
+    hypotheses = (Hypothesis("its anna margency", -2.0), Hypothesis("its an emergency", score))
+    turn = sample().call().respond(Heard(hypotheses, "moonshine"))
+    assert (turn.action == "emergency") is is_emergency
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,7 @@ class Interpreter:
     def _heard(self, heard: Heard, question: Action) -> Act:
         reading = self.read(heard, question)
         emergency = sum(request.emergency * share for request, share in reading.shares)
-        if emergency >= self._tuning.emergency_from:
+        if max(emergency, self._outright_emergency(reading)) >= self._tuning.emergency_from:
             words = {"emergency": fold(heard.hypotheses[0].text)}
             return Act(Kind.EMERGENCY, heard.source, request=words)
         act = self._likeliest(heard, reading, question)
@@ -77,6 +77,15 @@ class Interpreter:
             kind = Kind.NO if act.says_no else Kind.UNCLEAR
             act = Act(kind, heard.source, says_no=act.says_no)
         return replace(act, may_be_emergency=emergency >= self._tuning.advice_from)
+
+    def _outright_emergency(self, reading: NBestReading) -> float:
+        """The share of the list that is plainly an emergency, with its odds raised.
+
+        The recogniser favours names, so that "an emergency" can lose to "Anna Margency".
+        """
+        share = sum(share for request, share in reading.shares if request.kind is Kind.EMERGENCY)
+        raised = share * self._tuning.emergency_boost
+        return raised / (raised + max(1 - share, 0))
 
     def _likeliest(self, heard: Heard, reading: NBestReading, question: Action) -> Act:
         shares, expected = reading.by_kind(), DEFINITIONS[question].expects

@@ -53,6 +53,8 @@ class Tuning(Tuned):
     """A yes, a no, a goodbye or a goal needs this. So does a request that is to match nothing."""
 
     # Emergencies. Missing one is the worse error.
+    emergency_boost: float
+    """What the odds of the hypotheses that are plainly an emergency are multiplied by."""
     emergency_from: float
     """The probability from which a turn is taken for an emergency."""
     advice_from: float
