@@ -40,7 +40,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         directory = write_table(Path(scratch, "directory.csv"), table(folder / "directory.csv.gz"))
         with Program(command("hybrid", args.shared), directory) as program:
-            for channel in ("clean", "phone20", "phone10"):
+            for channel in dict.fromkeys(row["channel"] for row in table(folder / "manifest.csv")):
                 p, right = np.array(list(claims(program, folder, channel))).T
                 bins = np.minimum((p * BINS).astype(int), BINS - 1)
                 counts, claimed, true = (np.bincount(bins, w, BINS) for w in (None, p, right))
