@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
+from voicedialer.errors import VoiceDialerError
 from voicedialer.storage.files import GRAMMARS
 from voicedialer.text import fold
 
-_INNERMOST = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
+_MARKS = re.compile(r"([()\[\]|])")
 
 
 @cache
@@ -19,12 +20,25 @@ def load(name: str) -> dict[str, Any]:
 
 def expand(template: str) -> list[str]:
     """Every folded phrase that the template allows."""
-    group = _INNERMOST.search(template)
-    if group is None:
-        return [fold(template)]
-    choices = group[1].split("|") if group[1] is not None else [*group[2].split("|"), ""]
-    before, after = template[: group.start()], template[group.end() :]
-    return list(dict.fromkeys(p for choice in choices for p in expand(before + choice + after)))
+    # Each open bracket sets aside the earlier choices around it, and the texts that lead up to it.
+    outer: list[tuple[list[str], list[str]]] = []
+    earlier: list[str] = []
+    texts = [""]
+    for part in _MARKS.split(template):
+        if part in ("(", "["):
+            outer.append((earlier, texts))
+            earlier, texts = [], [""]
+        elif outer and part == "|":
+            earlier, texts = earlier + texts, [""]
+        elif outer and part in (")", "]"):
+            choices = earlier + texts + ([""] if part == "]" else [])
+            earlier, before = outer.pop()
+            texts = [start + choice for start in before for choice in choices]
+        else:
+            texts = [text + part for text in texts]
+    if outer:
+        raise VoiceDialerError(f"a bracket is never closed in the phrase {template!r}")
+    return list(dict.fromkeys(map(fold, texts)))
 
 
 def phrases(templates: Iterable[str]) -> list[str]:
