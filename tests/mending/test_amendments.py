@@ -60,7 +60,7 @@ def test_changes_reach_a_running_dialer_survive_a_reload_and_can_be_undone(site,
         mend("alias", "siobhan kelly", "Vonnie Marchetti")
         mend("hide", "Rebecca Stone")
         eventually(lambda: len(dialer.directory) == 3)
-        assert offered(dialer, "Vonnie Marchetti") == "siobhan-kelly"
+        eventually(lambda: offered(dialer, "Vonnie Marchetti") == "siobhan-kelly")
         (tmp_path / "staff.csv").write_text(STAFF + "Ann,Lee,Boston,4105\n")
         eventually(lambda: offered(dialer, "Ann Lee"))
         assert offered(dialer, "Vonnie Marchetti") == "siobhan-kelly"
