@@ -83,7 +83,7 @@ class Interpreter:
 
         The recogniser favours names, so that "an emergency" can lose to "Anna Margency".
         """
-        share = sum(share for request, share in reading.shares if request.kind is Kind.EMERGENCY)
+        share = reading.by_kind().get(Kind.EMERGENCY, 0.0)
         raised = share * self._tuning.emergency_boost
         return raised / (raised + max(1 - share, 0))
 
